@@ -1,0 +1,114 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+func newRootCommand() *cobra.Command {
+	root := groupCommand("purport", "Train a semantic parser in seconds, and teach it new words at once")
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.Example = "  purport demo"
+	// One command a line, in the order of the help.
+	root.AddCommand(
+	)
+	return root
+}
+
+// groupCommand returns a command that only holds other commands.
+func groupCommand(name, summary string, commands ...*cobra.Command) *cobra.Command {
+	group := &cobra.Command{
+		Use:   name,
+		Short: summary,
+		Args:  cobra.NoArgs,
+		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	group.AddCommand(commands...)
+	return group
+}
+
+// failure is an error of a command that was called correctly. Any other
+// error, cobra's own among them, is wrong usage.
+type failure struct{ error }
+
+func (f failure) Unwrap() error { return f.error }
+
+// usageError is wrong usage that only the command itself can detect.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error {
+	return usageError{fmt.Errorf(format, args...)}
+}
+
+// call is one run of a command: its streams and the flags that all share.
+type call struct {
+	*cobra.Command
+	threads int
+	json    bool
+	failed  error // the first failure to write a result
+}
+
+// withAction gives cmd its body, and the flags --threads and --json.
+func withAction(cmd *cobra.Command, action func(c *call, args []string) error) *cobra.Command {
+	c := &call{Command: cmd}
+	cmd.Flags().IntVar(&c.threads, "threads", runtime.GOMAXPROCS(0), "number of threads")
+	cmd.Flags().BoolVar(&c.json, "json", false, "print JSON")
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		if c.threads < 1 {
+			return usagef("--threads must be at least 1, not %d", c.threads)
+		}
+		err := action(c, args)
+		if err == nil {
+			err = c.failed
+		}
+		if err == nil || errors.As(err, new(usageError)) {
+			return err
+		}
+		return failure{err}
+	}
+	return cmd
+}
+
+// interruptible returns a context that Ctrl-C or SIGTERM cancels. A second
+// signal ends the process.
+func (c *call) interruptible() (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(c.Context(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
+}
+
+// printf writes a result to standard output.
+func (c *call) printf(format string, args ...any) {
+	if _, err := fmt.Fprintf(c.OutOrStdout(), format, args...); c.failed == nil {
+		c.failed = err
+	}
+}
+
+// printJSON writes a result to standard output as one line of JSON.
+func (c *call) printJSON(value any) {
+	encoder := json.NewEncoder(c.OutOrStdout())
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); c.failed == nil {
+		c.failed = err
+	}
+}
+
+// warnf writes one line to standard error.
+func (c *call) warnf(format string, args ...any) {
+	_, _ = fmt.Fprintf(c.ErrOrStderr(), "purport: "+format+"\n", args...)
+}
+
+// requireFlags makes it wrong usage to leave out any of the named flags.
+func requireFlags(cmd *cobra.Command, names ...string) {
+	for _, name := range names {
+		cobra.CheckErr(cmd.MarkFlagRequired(name))
+	}
+}
