@@ -16,9 +16,11 @@ import (
 func newRootCommand() *cobra.Command {
 	root := groupCommand("purport", "Train a semantic parser in seconds, and teach it new words at once")
 	root.SilenceErrors, root.SilenceUsage = true, true
+	root.Version = version()
 	root.Example = "  purport demo"
 	// One command a line, in the order of the help.
 	root.AddCommand(
+		newBenchCommand(),
 	)
 	return root
 }
