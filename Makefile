@@ -1,0 +1,65 @@
+# `build` and `test` need only Go and make. The other targets say what they
+# need; tools from conda-forge are installed on first use, with micromamba.
+
+GO    ?= go
+TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/purport
+LINT  := $(TOOLS)/lint/bin
+PEER  := $(TOOLS)/peer/bin
+
+# Flags for `purport bench speed`, as in: make bench BENCH_FLAGS="--data DIR"
+BENCH_FLAGS ?=
+PLATFORMS   ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+VERSION     ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+
+.PHONY: build test race test-arm64 generate bench dist
+.PHONY: lint lint-go lint-python lint-shell lint-tools peer-tools
+
+build:
+	$(GO) build -o bin/ ./cmd/purport
+
+test:
+	$(GO) test ./...
+
+# Needs a C compiler.
+race:
+	$(GO) test -race -short ./...
+
+# Needs Debian's qemu-user.
+test-arm64:
+	GOARCH=arm64 $(GO) test -exec qemu-aarch64 ./internal/kernel/...
+
+generate:
+	$(GO) generate ./...
+
+bench: build peer-tools
+	bin/purport bench speed --python "$(PEER)/python" $(BENCH_FLAGS)
+
+# Needs zip.
+dist:
+	GO="$(GO)" scripts/dist.sh "$(VERSION)" $(PLATFORMS)
+
+lint: lint-go lint-python lint-shell
+
+lint-go: lint-tools
+	$(GO) vet ./...
+	"$(LINT)/golangci-lint" run --allow-serial-runners ./...
+
+PYTHON_FILES = $(shell git ls-files '*.py')
+lint-python: peer-tools
+	"$(PEER)/ruff" check $(PYTHON_FILES)
+	"$(PEER)/ruff" format --check $(PYTHON_FILES)
+	"$(PEER)/mypy" --strict $(PYTHON_FILES)
+
+# Needs shellcheck.
+lint-shell:
+	shellcheck -x .ci/run $(shell git ls-files '*.sh' '*.sbatch')
+
+lint-tools:
+	@scripts/conda-env.sh "$(TOOLS)/lint" golangci-lint=2.12.2
+
+# The OpenBLAS build of PyTorch is the faster one on AMD processors.
+peer-tools:
+	@scripts/conda-env.sh "$(TOOLS)/peer" python=3.11 'pytorch=2.10.0=cpu_generic*' \
+		'libblas=*=*openblas' numpy=2.4.6 safetensors=0.8.0 ruff=0.16.9 mypy=2.3.0
+
+-include make/*.mk

@@ -1,0 +1,36 @@
+#!/usr/bin/env bash
+# Usage: dist.sh VERSION OS/ARCH...
+# Builds an archive for each platform in dist/, and lists every archive of
+# that version in dist/SHA256SUMS.
+set -euo pipefail
+shopt -s nullglob
+cd "$(dirname "$0")/.."
+
+version=$1
+shift
+stage=$(mktemp -d)
+trap 'rm -rf "$stage"' EXIT
+mkdir -p dist
+
+for platform; do
+	os=${platform%/*} arch=${platform#*/}
+	name=purport_${version}_${os}_${arch}
+	mkdir "$stage/$name"
+	CGO_ENABLED=0 GOOS=$os GOARCH=$arch "${GO:-go}" build -trimpath \
+		-ldflags "-s -w -X main.release=$version" -o "$stage/$name/" ./cmd/purport
+	cp LICENSE ./*.md "$stage/$name"
+	if [[ $os == windows ]]; then
+		(cd "$stage" && zip -qr "$name.zip" "$name")
+	else
+		tar -C "$stage" -czf "$stage/$name.tar.gz" "$name"
+	fi
+	mv "$stage/$name".* dist
+done
+
+cd dist
+if command -v sha256sum >/dev/null; then
+	sha256sum "purport_${version}_"* >SHA256SUMS
+else
+	shasum -a 256 "purport_${version}_"* >SHA256SUMS
+fi
+cat SHA256SUMS
