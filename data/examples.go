@@ -1,0 +1,132 @@
+// Package data reads the files that a parser is trained and taught from:
+// examples, lexicons, paraphrase pairs and word vectors.
+//
+// Tables may be TSV, CSV or JSON Lines, with or without a header, in UTF-8,
+// UTF-16 or Windows-1252, gzipped or not. Errors name the file and line.
+package data
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/purport/purport/internal/notation"
+	"github.com/purport/purport/internal/records"
+)
+
+// Example is a sentence and its logical form.
+type Example struct {
+	Sentence, Form string
+
+	// File and Line say where it came from, for errors. They may be left out.
+	File string
+	Line int
+}
+
+// ReadOptions describes a file of examples. The zero value detects everything.
+type ReadOptions struct {
+	// SentenceColumn and FormColumn choose a column or JSON key by its name, or
+	// by its number counted from 1.
+	SentenceColumn, FormColumn string
+	// FormsFile is the path of a file with one form a line. The main file then
+	// has one sentence a line.
+	FormsFile string
+}
+
+// ReadExamples reads a file of examples, and checks that each form is well formed.
+func ReadExamples(path string, o ReadOptions) ([]Example, error) {
+	return readFile(path, func(name string, r io.Reader) ([]Example, error) { return ParseExamples(name, r, o) })
+}
+
+// ParseExamples is ReadExamples for a stream. The name is for errors.
+func ParseExamples(name string, r io.Reader, o ReadOptions) ([]Example, error) {
+	if o.FormsFile != "" {
+		return parseParallel(name, r, o.FormsFile)
+	}
+	rows, err := records.Read(name, r, []records.Column{{
+		Names:  []string{"sentence", "utterance", "question", "text"},
+		Hints:  []string{"query", "input", "source", "src", "nl", "command", "request"},
+		Choice: o.SentenceColumn,
+	}, {
+		Names:  []string{"form", "logical form", "logicalform", "lf", "parse"},
+		Hints:  []string{"output", "target", "tgt", "mr", "mrl", "meaning", "program", "formula", "funql", "seqlogical"},
+		Choice: o.FormColumn,
+	}})
+	if err != nil {
+		return nil, err
+	}
+	examples := make([]Example, len(rows))
+	for i, row := range rows {
+		examples[i] = Example{row.Cells[0], row.Cells[1], name, row.Line}
+	}
+	if i, err := checkForms(examples); err != nil {
+		return nil, fmt.Errorf("%s:%d: %w", name, examples[i].Line, err)
+	}
+	return examples, nil
+}
+
+// parseParallel pairs the lines of two files. Blank lines are skipped, unless
+// they look like gaps in files of equal length.
+func parseParallel(name string, r io.Reader, formsFile string) ([]Example, error) {
+	sentences, err := records.Lines(name, r)
+	if err != nil {
+		return nil, err
+	}
+	forms, err := readFile(formsFile, records.Lines)
+	if err != nil {
+		return nil, err
+	}
+	for i := 0; len(sentences) == len(forms) && i < len(forms); i++ {
+		if (sentences[i] == "") != (forms[i] == "") {
+			return nil, fmt.Errorf("%s:%d: this line is blank in only one of this file and %s; fill it in or remove it from both", name, i+1, formsFile)
+		}
+	}
+	sentenceLines, formLines := filledLines(sentences), filledLines(forms)
+	if len(sentenceLines) != len(formLines) {
+		return nil, fmt.Errorf("%s has %d sentences but %s has %d forms; they must match line for line",
+			name, len(sentenceLines), formsFile, len(formLines))
+	}
+	examples := make([]Example, len(formLines))
+	for i, line := range sentenceLines {
+		examples[i] = Example{sentences[line], forms[formLines[i]], name, line + 1}
+	}
+	if i, err := checkForms(examples); err != nil {
+		return nil, fmt.Errorf("%s:%d: %w", formsFile, formLines[i]+1, err)
+	}
+	return examples, nil
+}
+
+func filledLines(lines []string) []int {
+	var filled []int
+	for i, line := range lines {
+		if line != "" {
+			filled = append(filled, i)
+		}
+	}
+	return filled
+}
+
+// checkForms returns the first example whose form cannot be read.
+func checkForms(examples []Example) (int, error) {
+	forms := make([]string, len(examples))
+	for i, e := range examples {
+		forms[i] = e.Form
+	}
+	n := notation.Notation{Kind: notation.DetectKind(forms)}
+	for i, form := range forms {
+		if _, err := n.Parse(form); err != nil {
+			return i, err
+		}
+	}
+	return 0, nil
+}
+
+// readFile hands the file at path to parse.
+func readFile[T any](path string, parse func(name string, r io.Reader) (T, error)) (T, error) {
+	file, err := records.Open(path)
+	if err != nil {
+		var none T
+		return none, err
+	}
+	defer func() { _ = file.Close() }()
+	return parse(path, file)
+}

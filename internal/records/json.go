@@ -1,0 +1,98 @@
+package records
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"strings"
+)
+
+// maxKeys bounds the different keys in one file, and so the width of a row.
+const maxKeys = 256
+
+// isJSON reports whether a file starts like JSON Lines or an array of objects.
+func isJSON(content string) bool {
+	const space = " \t\n"
+	rest := strings.TrimLeft(strings.TrimPrefix(strings.TrimLeft(content, space), "["), space)
+	rest, isObject := strings.CutPrefix(rest, "{")
+	return isObject && strings.HasPrefix(strings.TrimLeft(rest, space), `"`)
+}
+
+// splitJSON reads objects that follow one another, or stand in one array. Keys
+// are numbered as they first appear.
+func (t *table) splitJSON(content string) error {
+	decoder := json.NewDecoder(strings.NewReader(content))
+	inArray := strings.HasPrefix(strings.TrimSpace(content), "[")
+	if inArray {
+		_, _ = decoder.Token() // the bracket just seen
+	}
+	line, counted, places := 1, 0, map[string]int{}
+	advance := func() {
+		next := len(content) - len(strings.TrimLeft(content[decoder.InputOffset():], ", \t\n"))
+		line, counted = line+strings.Count(content[counted:next], "\n"), next
+	}
+	for decoder.More() {
+		advance()
+		cells, err := t.object(decoder, places)
+		if err != nil {
+			return t.errorf(line, "not a valid JSON object (%v); write one object a line", err)
+		}
+		t.add(line, cells)
+	}
+	advance()
+	if rest := strings.TrimSpace(content[counted:]); inArray && rest != "]" || !inArray && rest != "" {
+		return t.errorf(line, "the JSON is cut short or has text after its end")
+	}
+	return nil
+}
+
+func (t *table) object(decoder *json.Decoder, places map[string]int) ([]string, error) {
+	if first, err := decoder.Token(); err != nil {
+		return nil, err
+	} else if first != json.Delim('{') {
+		return nil, errors.New("it does not start with {")
+	}
+	var cells []string
+	for decoder.More() {
+		token, err := decoder.Token()
+		if err != nil {
+			return nil, err
+		}
+		var value json.RawMessage
+		if err := decoder.Decode(&value); err != nil {
+			return nil, err
+		}
+		key, _ := token.(string) // the decoder allows nothing else here
+		place, known := places[key]
+		if !known {
+			if place = len(t.keys); place == maxKeys {
+				return nil, errors.New("the file has more than 256 different keys")
+			}
+			places[key], t.keys = place, append(t.keys, key)
+		}
+		for len(cells) <= place {
+			cells = append(cells, "")
+		}
+		cells[place] = cellOf(value)
+	}
+	if _, err := decoder.Token(); errors.Is(err, io.EOF) {
+		return nil, io.ErrUnexpectedEOF
+	} else if err != nil {
+		return nil, err
+	}
+	return cells, nil
+}
+
+// cellOf returns a string's text, a list of tokens joined by spaces, and any
+// other value as written.
+func cellOf(value json.RawMessage) string {
+	var text string
+	if json.Unmarshal(value, &text) == nil {
+		return text
+	}
+	var tokens []string
+	if json.Unmarshal(value, &tokens) == nil {
+		return strings.Join(tokens, " ")
+	}
+	return string(value)
+}

@@ -1,0 +1,206 @@
+// Package records reads rows of text from files as people save them: TSV, CSV or
+// JSON Lines, in any common encoding, with or without a header.
+package records
+
+import (
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+)
+
+// Row is the cells of one record, and the line on which it starts.
+type Row struct {
+	Line  int
+	Cells []string
+}
+
+// Read returns the rows of a file, each with one cell for each column asked
+// for. The name is for errors.
+func Read(name string, r io.Reader, columns []Column) ([]Row, error) {
+	content, err := ReadText(name, r)
+	if err != nil {
+		return nil, err
+	}
+	t := &table{name: name}
+	if isJSON(content) {
+		err = t.splitJSON(content)
+	} else {
+		err = t.split(content)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return t.pick(columns)
+}
+
+// Lines returns every line of a file that has one field, trimmed.
+func Lines(name string, r io.Reader) ([]string, error) {
+	content, err := ReadText(name, r)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkLines(name, content); err != nil {
+		return nil, err
+	}
+	lines := strings.Split(strings.TrimSuffix(content, "\n"), "\n")
+	for i, line := range lines {
+		lines[i] = strings.TrimSpace(line)
+	}
+	return lines, nil
+}
+
+// table is a file cut into cells. Rows with no text are left out.
+type table struct {
+	name      string
+	separator rune     // 0 for JSON
+	keys      []string // the keys of JSON objects, which serve as a header
+	rows      []Row
+}
+
+func (t *table) errorf(line int, format string, args ...any) error {
+	return fmt.Errorf("%s:%d: %s", t.name, line, fmt.Sprintf(format, args...))
+}
+
+func checkLines(name, content string) error {
+	number := 0
+	for line := range strings.Lines(content) {
+		if number++; len(line) > MaxLineBytes {
+			return fmt.Errorf("%s:%d: the line is longer than %d KiB, which is the limit; give each record its own line",
+				name, number, MaxLineBytes>>10)
+		}
+	}
+	return nil
+}
+
+func (t *table) split(content string) error {
+	if err := checkLines(t.name, content); err != nil {
+		return err
+	}
+	// Excel's own hint, "sep=;", stands alone on the first line.
+	if first, _, _ := strings.Cut(content, "\n"); len(first) == 5 && strings.HasPrefix(first, "sep=") {
+		content = content[len(first):]
+	}
+	t.separator = detectSeparator(content)
+	if t.separator != '\t' {
+		return t.splitCSV(content)
+	}
+	number := 0
+	for line := range strings.Lines(content) {
+		number++
+		cells := strings.Split(line, "\t")
+		for i, cell := range cells {
+			cells[i] = unquote(strings.TrimSpace(cell))
+		}
+		t.add(number, cells)
+	}
+	return nil
+}
+
+// add trims a row's cells, and keeps it if any text remains.
+func (t *table) add(line int, cells []string) {
+	for i, cell := range cells {
+		cells[i] = strings.TrimSpace(cell)
+	}
+	if slices.ContainsFunc(cells, isFilled) {
+		t.rows = append(t.rows, Row{line, cells})
+	}
+}
+
+func isFilled(cell string) bool { return cell != "" }
+
+// unquote undoes a spreadsheet's quoting of a tab-separated cell. Any other
+// quotation marks are the cell's own.
+func unquote(cell string) string {
+	if len(cell) < 2 || cell[0] != '"' || cell[len(cell)-1] != '"' {
+		return cell
+	}
+	inner := cell[1 : len(cell)-1]
+	if strings.Contains(strings.ReplaceAll(inner, `""`, ""), `"`) {
+		return cell
+	}
+	return strings.ReplaceAll(inner, `""`, `"`)
+}
+
+func newCSVReader(content string, separator rune) *csv.Reader {
+	reader := csv.NewReader(strings.NewReader(content))
+	reader.Comma, reader.FieldsPerRecord = separator, -1
+	reader.LazyQuotes, reader.TrimLeadingSpace = true, true
+	return reader
+}
+
+func (t *table) splitCSV(content string) error {
+	reader := newCSVReader(content, t.separator)
+	for start := int64(0); ; start = reader.InputOffset() {
+		cells, err := reader.Read()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", t.name, err)
+		}
+		line, _ := reader.FieldPos(0)
+		// Stray quotation marks are tolerated within a line, but must not swallow the next.
+		if record := strings.TrimSpace(content[start:reader.InputOffset()]); strings.Contains(record, "\n") {
+			strict := newCSVReader(record, t.separator)
+			strict.LazyQuotes = false
+			if _, err := strict.Read(); err != nil {
+				return t.errorf(line, `a quoted cell is not closed; end it with " and double each " inside it`)
+			}
+		}
+		t.add(line, cells)
+	}
+}
+
+// detectSeparator returns the character that cuts most of the first lines into
+// the same number of cells. Tabs win if a fair share of lines have one, since
+// text seldom does by chance.
+func detectSeparator(content string) rune {
+	const sampleLines = 200
+	lines, tabbed, size := 0, 0, 0
+	for line := range strings.Lines(content) {
+		size += len(line)
+		if line = strings.TrimSpace(line); line != "" {
+			lines++
+		}
+		if strings.Contains(line, "\t") {
+			tabbed++
+		}
+		if lines == sampleLines {
+			break
+		}
+	}
+	best, bestCount := '\t', lines/3
+	if tabbed > bestCount {
+		return best
+	}
+	for _, separator := range ";|," {
+		widths := map[int]int{}
+		for reader := newCSVReader(content[:size], separator); ; {
+			cells, err := reader.Read()
+			if err != nil {
+				break
+			}
+			if len(cells) < 2 || cutsBrackets(cells) {
+				continue
+			}
+			if widths[len(cells)]++; widths[len(cells)] > bestCount {
+				best, bestCount = separator, widths[len(cells)]
+			}
+		}
+	}
+	return best
+}
+
+// cutsBrackets reports whether a separator was really part of a form.
+func cutsBrackets(cells []string) bool {
+	unbalanced := 0
+	for _, cell := range cells {
+		if strings.Count(cell, "(") != strings.Count(cell, ")") {
+			unbalanced++
+		}
+	}
+	return unbalanced > 1
+}
