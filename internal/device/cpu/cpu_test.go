@@ -1,0 +1,73 @@
+package cpu
+
+import (
+	"fmt"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/purport/purport/internal/device"
+	"github.com/purport/purport/internal/device/conformance"
+	"github.com/purport/purport/internal/kernel"
+)
+
+func TestConformance(t *testing.T) {
+	for i, kernels := range kernel.Available() {
+		for _, precision := range []device.Precision{device.Float32, device.BFloat16} {
+			for _, threads := range []int{1, 3} {
+				d := New(kernels, precision, threads)
+				t.Cleanup(d.Close)
+				if d.Precision() != precision {
+					continue
+				}
+				t.Run(fmt.Sprint(kernels.Name, "/", precision, "/", threads), func(t *testing.T) {
+					for _, check := range conformance.Checks() {
+						// How work is divided does not depend on the kernels.
+						if check.Large && (testing.Short() || i > 0 || threads == 1) {
+							continue
+						}
+						if _, err := check.Run(d, conformance.Tolerance(precision)); err != nil {
+							t.Errorf("%s: %v", check.Name, err)
+						}
+					}
+				})
+			}
+		}
+	}
+}
+
+type jobFunc func(from, to int)
+
+func (f jobFunc) run(_ *worker, from, to int) { f(from, to) }
+
+func TestPoolRunsEveryItemOnce(t *testing.T) {
+	p := newPool(make([]*worker, 16))
+	defer p.close()
+	for round := range 300 {
+		if round%100 == 0 {
+			time.Sleep(10 * spinFor) // lets the helpers fall asleep
+		}
+		counts := make([]atomic.Int32, round)
+		p.run(jobFunc(func(from, to int) {
+			for i := from; i < to; i++ {
+				counts[i].Add(1)
+			}
+		}), round, 1+round%7)
+		for i := range counts {
+			if n := counts[i].Load(); n != 1 {
+				t.Fatalf("round %d: item %d ran %d times", round, i, n)
+			}
+		}
+	}
+}
+
+func TestPoolHandsAPanicToItsCaller(t *testing.T) {
+	p := newPool(make([]*worker, 3))
+	defer p.close()
+	defer func() {
+		if cause := recover(); cause != "broken" {
+			t.Errorf("recovered %v", cause)
+		}
+	}()
+	p.run(jobFunc(func(int, int) { panic("broken") }), 50, 1)
+}
