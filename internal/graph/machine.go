@@ -1,0 +1,81 @@
+package graph
+
+import (
+	"errors"
+	"fmt"
+
+	"gorgonia.org/gorgonia"
+
+	"github.com/purport/purport/internal/device"
+)
+
+// A Machine runs a graph forward and backward on Gorgonia's tape.
+type Machine struct {
+	tape    gorgonia.VM
+	engine  *engine
+	total   *Value
+	weights []*Value
+	grads   gorgonia.Nodes
+}
+
+// Differentiate compiles the gradient of the losses' sum with respect to every
+// trained weight that affects it. Values that the losses do not need never run.
+func (g *Graph) Differentiate(losses ...Loss) (*Machine, error) {
+	var terms []*Value
+	for _, loss := range losses {
+		terms = append(terms, loss.terms)
+	}
+	total := g.add("cost", 1, terms...)
+	if !total.learns {
+		return nil, errors.New("no trained weight affects the loss")
+	}
+	total.Upload([]float32{0})
+	total.forward = func() {
+		for _, term := range terms {
+			g.device.Accumulate(total.matrix, term.matrix, 1)
+		}
+	}
+
+	l := newLowering(g.device, total)
+	cost, err := l.node(total)
+	if err != nil {
+		return nil, err
+	}
+	grads, err := gorgonia.Grad(cost, l.weightNodes...)
+	if err != nil {
+		return nil, fmt.Errorf("cannot differentiate the graph: %w", err)
+	}
+	tape := gorgonia.NewTapeMachine(l.graph, gorgonia.WithEngine(l.engine))
+	return &Machine{tape: tape, engine: l.engine, total: total, weights: l.weights, grads: grads}, nil
+}
+
+// Run computes the losses and the gradients of the current batch.
+func (m *Machine) Run() error {
+	m.tape.Reset() // without it, RunAll returns the last results and no error
+	return m.tape.RunAll()
+}
+
+// TakeLoss waits for the device and returns the sum of all losses since the
+// last call.
+func (m *Machine) TakeLoss() (float64, error) {
+	loss := m.total.Download(nil)[0]
+	m.total.Upload([]float32{0})
+	return float64(loss), m.total.device.Sync()
+}
+
+// Trained returns the names of the weights that have gradients, in the order
+// that Gradient numbers them.
+func (m *Machine) Trained() []string {
+	names := make([]string, len(m.weights))
+	for i, w := range m.weights {
+		names[i] = w.name
+	}
+	return names
+}
+
+// Gradient returns trained weight i's gradient from the latest run. If rows is
+// not empty, the gradient holds those rows alone and the others are zero.
+func (m *Machine) Gradient(i int) (gradient device.Matrix, rows device.Ints) {
+	b := m.engine.buffers[m.grads[i].Value()]
+	return b.matrix, b.rows
+}
