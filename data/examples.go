@@ -45,11 +45,11 @@ func ParseExamples(name string, r io.Reader, o ReadOptions) ([]Example, error) {
 	rows, err := records.Read(name, r, []records.Column{{
 		Names:  []string{"sentence", "utterance", "question", "text"},
 		Hints:  []string{"query", "input", "source", "src", "nl", "command", "request"},
-		Choice: o.SentenceColumn,
+		Choice: o.SentenceColumn, Choosable: true,
 	}, {
 		Names:  []string{"form", "logical form", "logicalform", "lf", "parse"},
 		Hints:  []string{"output", "target", "tgt", "mr", "mrl", "meaning", "program", "formula", "funql", "seqlogical"},
-		Choice: o.FormColumn,
+		Choice: o.FormColumn, Choosable: true,
 	}})
 	if err != nil {
 		return nil, err

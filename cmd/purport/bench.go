@@ -11,8 +11,7 @@ func newBenchCommand() *cobra.Command {
 	group := groupCommand("bench", "Run the experiments and report on them")
 	group.Example = "  purport data fetch geo\n  purport bench accuracy --out results"
 	// One command a line, in the order of the help.
-	group.AddCommand(
-	)
+	group.AddCommand()
 	return group
 }
 

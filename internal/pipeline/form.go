@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/purport/purport/internal/notation"
 )
@@ -63,4 +64,16 @@ func (p *Pipeline) Tokens(form string) ([]string, error) {
 func (p *Pipeline) Trees(form string) ([]notation.Tree, error) {
 	symbols, err := p.Tokens(form)
 	return notation.Trees(symbols), err
+}
+
+// Show prints an instance as a line of a benchmark whose arguments are already
+// replaced, which can itself be trained on.
+func (p *Pipeline) Show(in Instance) (sentence, form string) {
+	plain := in.Sentence
+	plain.Arguments = nil
+	words := make([]string, len(in.Words))
+	for i, word := range in.Words {
+		words[i] = Plain(word)
+	}
+	return strings.Join(words, " "), p.Write(in.Symbols, nil, plain)
 }

@@ -17,7 +17,7 @@ const possessive = "'s"
 type mention struct {
 	start, end     int
 	kind, constant string
-	possessive     bool     // the last token is the name and "'s"
+	rest           string   // what is left of the last token: "'s", or the "km" of "5km"
 	rank           int      // among the meanings that its lexicon lists
 	extra          bool     // it comes from a lexicon added after training
 	numeral        *numeral // how it was written, if it is a number
@@ -52,13 +52,13 @@ func appendNames(mentions []mention, names *lexicon.Index, tokens []text.Token, 
 	if len(names.Names()) == 0 {
 		return mentions
 	}
-	add := func(entry lexicon.Entry, end int, possessive bool) {
+	add := func(entry lexicon.Entry, end int, rest string) {
 		for rank, row := range entry.Rows {
 			name := names.Names()[row]
 			if mentions == nil {
 				mentions = make([]mention, 0, 4)
 			}
-			mentions = append(mentions, mention{start: start, end: end, kind: name.Type, constant: name.Constant, possessive: possessive, rank: rank})
+			mentions = append(mentions, mention{start: start, end: end, kind: name.Type, constant: name.Constant, rest: rest, rank: rank})
 		}
 	}
 	var room [128]byte
@@ -66,9 +66,9 @@ func appendNames(mentions []mention, names *lexicon.Index, tokens []text.Token, 
 	for i := start; i < len(tokens); i++ {
 		key = lexicon.AppendKey(key, tokens[i].Word)
 		entry := names.Find(key)
-		add(entry, i+1, false)
+		add(entry, i+1, "")
 		if len(entry.Rows) == 0 && strings.HasSuffix(tokens[i].Word, possessive) {
-			add(names.Find(key[:len(key)-len(possessive)]), i+1, true)
+			add(names.Find(key[:len(key)-len(possessive)]), i+1, possessive)
 		}
 		if !entry.Continues {
 			break

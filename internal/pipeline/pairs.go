@@ -12,7 +12,7 @@ func Paraphrases(instances []Instance, p *Pipeline) [][]int {
 	var groups [][]int
 	places, seen := map[string]int{}, map[[2]string]bool{}
 	for i, instance := range instances {
-		form := strings.Join(p.Canonical(instance.Symbols), "\x00")
+		form := p.formKey(instance.Symbols)
 		both := [2]string{form, strings.Join(instance.Words, " ")}
 		if seen[both] {
 			continue

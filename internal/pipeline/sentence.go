@@ -3,7 +3,7 @@ package pipeline
 import (
 	"fmt"
 	"math"
-	"strings"
+	"unicode/utf8"
 
 	"github.com/purport/purport/data"
 	"github.com/purport/purport/internal/text"
@@ -117,15 +117,15 @@ func (p *Pipeline) sentenceOf(sentence string, tokens []text.Token, chosen []*me
 		m := chosen[0]
 		end := tokens[m.end-1].End
 		nameEnd := end
-		if m.possessive {
-			nameEnd = token.Start + strings.LastIndexFunc(sentence[token.Start:end], text.IsApostrophe)
-			nameEnd = max(nameEnd, token.Start)
+		for range len(m.rest) { // it is ASCII, however it was typed
+			_, size := utf8.DecodeLastRuneInString(sentence[token.Start:nameEnd])
+			nameEnd -= size
 		}
 		placeholder := placeholderFor(m, s.Arguments)
 		s.Arguments = append(s.Arguments, Argument{placeholder, m.kind, m.constant, sentence[token.Start:nameEnd], len(s.Words)})
 		s.add(placeholder, placeholder, token.Start, nameEnd)
-		if m.possessive {
-			s.add(possessive, possessive, nameEnd, end)
+		if m.rest != "" {
+			s.add(p.stem(m.rest), m.rest, nameEnd, end)
 		}
 		i, chosen = m.end, chosen[1:]
 	}

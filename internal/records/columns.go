@@ -1,6 +1,7 @@
 package records
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -19,12 +20,29 @@ type Column struct {
 	Hints []string
 	// Choice is the user's own pick: a heading, or a number from 1.
 	Choice string
+	// Choosable says that the user has a way to give a Choice.
+	Choosable bool
 	// Optional columns may be absent or blank. They come last.
 	Optional bool
 }
 
+// Errors that a caller with its own way to choose columns can add advice to.
+var (
+	ErrOneColumn   = errors.New("no other line has one either")
+	ErrWhichColumn = errors.New("choose the column by name or number")
+)
+
 // titleRows is how many rows may stand above a header.
 const titleRows = 20
+
+// orChoose adds the other remedy, if there is one, to an error about which
+// column is which.
+func (c Column) orChoose(err error) error {
+	if c.Choosable {
+		return fmt.Errorf("%w, or %w", err, ErrWhichColumn)
+	}
+	return err
+}
 
 // pick reduces the rows to the wanted columns.
 func (t *table) pick(columns []Column) ([]Row, error) {
@@ -61,8 +79,12 @@ func (t *table) pick(columns []Column) ([]Row, error) {
 
 func (t *table) missing(row Row, columns []Column, i int) error {
 	if len(row.Cells) == 1 && t.separator != 0 {
-		return t.errorf(row.Line, "the line has no %s; put one between the %s and the %s",
+		err := t.errorf(row.Line, "the line has no %s; put one between the %s and the %s",
 			t.separatorName(), columns[0].Names[0], columns[1].Names[0])
+		if len(t.rows) > 1 && !slices.ContainsFunc(t.rows, func(r Row) bool { return len(r.Cells) > 1 }) {
+			return fmt.Errorf("%w; %w", err, ErrOneColumn)
+		}
+		return err
 	}
 	return t.errorf(row.Line, "the %s is blank; fill it in or remove the line", columns[i].Names[0])
 }
@@ -206,8 +228,8 @@ func (t *table) place(columns []Column, header []string, rows []Row) (places []i
 				return nil, 0, err
 			}
 		case len(used) > len(columns):
-			return nil, 0, t.errorf(rows[0].Line, "%d columns, and no header says which is the %s; name it %q in a header, or choose it by number",
-				len(used), column.Names[0], column.Names[0])
+			return nil, 0, column.orChoose(t.errorf(rows[0].Line, "%d columns, and no header says which is the %s; name it %q in a header",
+				len(used), column.Names[0], column.Names[0]))
 		case len(used) < 2:
 			places[i] = i
 		case i < len(used):
@@ -233,8 +255,8 @@ func (t *table) placeByName(column Column, header []string) (int, error) {
 	case len(found) == 1:
 		return found[0], nil
 	case len(found) > 1:
-		return 0, fmt.Errorf("%s: both %q and %q could be the %s; choose the %s column by name or number",
-			t.name, header[found[0]], header[found[1]], name, name)
+		return 0, column.orChoose(fmt.Errorf("%s: both %q and %q could be the %s; rename one to %q",
+			t.name, header[found[0]], header[found[1]], name, name))
 	case column.Optional:
 		return -1, nil
 	case column.Choice != "":
@@ -243,7 +265,7 @@ func (t *table) placeByName(column Column, header []string) (int, error) {
 		}
 		return 0, fmt.Errorf("%s: found no header with %q and the other column; the file starts with %.40q", t.name, column.Choice, header)
 	}
-	return 0, fmt.Errorf("%s: none of %.40q is the %s; name it %q, or choose the %s column", t.name, header, name, name, name)
+	return 0, column.orChoose(fmt.Errorf("%s: none of %.40q is the %s; name it %q", t.name, header, name, name))
 }
 
 // usualPlaces returns the columns that hold text in more than half of the rows

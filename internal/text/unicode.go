@@ -101,6 +101,3 @@ func Unaccent(word string) string {
 		return r
 	}, norm.NFD.String(word)))
 }
-
-// IsApostrophe reports whether r is any of the characters typed for an apostrophe.
-func IsApostrophe(r rune) bool { return plainRune(r) == '\'' }

@@ -1,0 +1,209 @@
+package pipeline
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/purport/purport/data"
+)
+
+// Report describes a training set as the model will see it. Sentences and forms
+// are compared after their arguments are replaced.
+type Report struct {
+	Notation string `json:"notation"`
+	Examples int    `json:"examples"`
+	// Duplicates counts the examples that repeat an earlier one.
+	Duplicates int `json:"duplicates"`
+	Forms      int `json:"forms"`
+	Words      int `json:"words"`
+	// RareWords counts the words seen only once.
+	RareWords       int `json:"rare_words"`
+	Symbols         int `json:"symbols"`
+	LongestSentence int `json:"longest_sentence"`
+	LongestForm     int `json:"longest_form"`
+	// Pairs counts the ordered pairs of different sentences with one form.
+	Pairs int `json:"pairs"`
+	// Placeholders counts the arguments of each type.
+	Placeholders map[string]int `json:"placeholders"`
+	// Conflicts lists equal sentences with different forms, as typed.
+	Conflicts []Conflict `json:"conflicts"`
+	Lexicon   *Coverage  `json:"lexicon,omitempty"`
+	Test      *Overlap   `json:"test,omitempty"`
+}
+
+// Conflict is a sentence with several forms, and the first line of each.
+type Conflict struct {
+	Sentence string   `json:"sentence"`
+	Forms    []string `json:"forms"`
+	Lines    []int    `json:"lines"`
+}
+
+// Coverage says how well a lexicon fits the examples.
+type Coverage struct {
+	// Induced says that none was given, and this one was found in the examples.
+	Induced bool `json:"induced"`
+	Names   int  `json:"names"`
+	// Replaced counts the constants in forms that a placeholder replaces, and
+	// Missed those of the lexicon's kinds that none does.
+	Replaced int `json:"replaced"`
+	Missed   int `json:"missed"`
+	// Misses lists the missed constants, the most frequent first.
+	Misses []Miss `json:"misses"`
+	// FirstReading counts the examples whose likeliest reading is the right one.
+	FirstReading int `json:"first_reading"`
+}
+
+// Miss is a constant for which a sentence has no known phrase.
+type Miss struct {
+	Constant string `json:"constant"`
+	Count    int    `json:"count"`
+	Line     int    `json:"line"` // the first
+}
+
+// Overlap counts the test examples by what training has of them.
+type Overlap struct {
+	Examples int `json:"examples"`
+	// Verbatim ones have a training example's words, before any replacement.
+	Verbatim      int `json:"verbatim"`
+	KnownExample  int `json:"known_example"`
+	KnownForm     int `json:"known_form"`
+	UnknownWord   int `json:"unknown_word"`
+	UnknownSymbol int `json:"unknown_symbol"` // one that cannot be copied either
+}
+
+// PrepareAll prepares each example, and stops at the first error.
+func (p *Pipeline) PrepareAll(examples []data.Example) ([]Instance, error) {
+	instances := make([]Instance, len(examples))
+	for i, e := range examples {
+		var err error
+		if instances[i], err = p.Prepare(e); err != nil {
+			return nil, err
+		}
+	}
+	return instances, nil
+}
+
+// tally is what a set of instances contains.
+type tally struct {
+	words, symbols, forms, examples, typed map[string]int
+}
+
+func (p *Pipeline) formKey(symbols []string) string {
+	return strings.Join(p.Canonical(symbols), "\x00")
+}
+
+func (p *Pipeline) exampleKey(in Instance) string {
+	return strings.Join(in.Words, " ") + "\t" + p.formKey(in.Symbols)
+}
+
+// Check describes the training examples, and their overlap with test, which may be empty.
+func (p *Pipeline) Check(train, test []data.Example) (Report, error) {
+	instances, err := p.PrepareAll(train)
+	if err != nil {
+		return Report{}, err
+	}
+	r := Report{Notation: string(p.Notation.Kind), Examples: len(train), Placeholders: map[string]int{}, Conflicts: p.conflicts(train)}
+	t := tally{map[string]int{}, map[string]int{}, map[string]int{}, map[string]int{}, map[string]int{}}
+	for _, in := range instances {
+		for _, word := range in.Words {
+			t.words[word]++
+			if kind, ok := p.IsPlaceholder(word); ok {
+				r.Placeholders[kind]++
+			}
+		}
+		for _, symbol := range in.Symbols {
+			t.symbols[symbol]++
+		}
+		t.forms[p.formKey(in.Symbols)]++
+		t.examples[p.exampleKey(in)]++
+		t.typed[typedKey(in.Text)]++
+		r.LongestSentence, r.LongestForm = max(r.LongestSentence, len(in.Words)), max(r.LongestForm, len(in.Symbols))
+	}
+	r.Duplicates, r.Forms, r.Words, r.Symbols = len(train)-len(t.examples), len(t.forms), len(t.words), len(t.symbols)
+	for _, count := range t.words {
+		if count == 1 {
+			r.RareWords++
+		}
+	}
+	for _, group := range Paraphrases(instances, p) {
+		r.Pairs += len(group) * (len(group) - 1)
+	}
+	if p.names != nil {
+		r.Lexicon = p.coverage(train, instances)
+	}
+	if len(test) > 0 {
+		r.Test, err = p.overlap(test, t)
+	}
+	return r, err
+}
+
+func typedKey(sentence string) string { return strings.Join(wordsOf(sentence), " ") }
+
+func (p *Pipeline) conflicts(examples []data.Example) []Conflict {
+	conflicts, places := []Conflict{}, map[string]int{}
+	for _, e := range examples {
+		key := typedKey(e.Sentence)
+		place, seen := places[key]
+		if !seen {
+			place, places[key], conflicts = len(conflicts), len(conflicts), append(conflicts, Conflict{Sentence: e.Sentence})
+		}
+		if c := &conflicts[place]; !slices.ContainsFunc(c.Forms, func(form string) bool { return form == e.Form || p.Same(form, e.Form) }) {
+			c.Forms, c.Lines = append(c.Forms, e.Form), append(c.Lines, e.Line)
+		}
+	}
+	return slices.DeleteFunc(conflicts, func(c Conflict) bool { return len(c.Forms) < 2 })
+}
+
+func (p *Pipeline) coverage(examples []data.Example, instances []Instance) *Coverage {
+	c := &Coverage{Induced: p.Induced, Names: len(p.names.Names())}
+	constants, typed := map[string]bool{}, map[pattern]bool{}
+	for _, name := range p.names.Names() {
+		if symbols := p.constantSymbols(name.Type, name.Constant); len(symbols) == 1 {
+			around, _ := p.split(symbols[0])
+			constants[symbols[0]], typed[around] = true, !around.isString() && around != pattern{}
+		}
+	}
+	misses := map[string]Miss{}
+	for i, in := range instances {
+		form := sample{symbols: in.Symbols, slots: slotsOf(in.Symbols)}
+		for j, symbol := range in.Symbols {
+			if _, ok := ownPlaceholder(symbol); ok {
+				c.Replaced++
+			} else if around, _ := p.split(symbol); form.isLeaf(j) && (constants[symbol] || typed[around]) {
+				c.Missed++
+				misses[symbol] = Miss{symbol, misses[symbol].Count + 1, cmp.Or(misses[symbol].Line, examples[i].Line)}
+			}
+		}
+		if readings, err := p.Read(in.Text); err == nil && slices.Equal(readings[0].Arguments, in.Arguments) {
+			c.FirstReading++
+		}
+	}
+	c.Misses = slices.AppendSeq([]Miss{}, maps.Values(misses))
+	slices.SortFunc(c.Misses, func(a, b Miss) int { return cmp.Or(b.Count-a.Count, strings.Compare(a.Constant, b.Constant)) })
+	return c
+}
+
+func (p *Pipeline) overlap(test []data.Example, train tally) (*Overlap, error) {
+	instances, err := p.PrepareAll(test)
+	if err != nil {
+		return nil, err
+	}
+	o := &Overlap{Examples: len(test)}
+	countIf := func(count *int, condition bool) {
+		if condition {
+			*count++
+		}
+	}
+	for _, in := range instances {
+		countIf(&o.Verbatim, train.typed[typedKey(in.Text)] > 0)
+		countIf(&o.KnownExample, train.examples[p.exampleKey(in)] > 0)
+		countIf(&o.KnownForm, train.forms[p.formKey(in.Symbols)] > 0)
+		countIf(&o.UnknownWord, slices.ContainsFunc(in.Words, func(word string) bool { return train.words[word] == 0 }))
+		countIf(&o.UnknownSymbol, slices.ContainsFunc(in.Symbols, func(symbol string) bool {
+			return train.symbols[symbol] == 0 && !slices.Contains(in.Copies, symbol)
+		}))
+	}
+	return o, nil
+}

@@ -1,0 +1,232 @@
+package pipeline
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/purport/purport/internal/lexicon"
+	"github.com/purport/purport/internal/notation"
+)
+
+// With no lexicon, one is induced for the classes of constants that behave like
+// names: there are many, and each comes and goes with a phrase of the sentence.
+// Constants seen once are left out. They teach the model to copy the names that
+// no list has.
+
+const (
+	minClassSize   = 5   // names, for a class to be open
+	maxPhraseWords = 8   // enough for a name in a script without spaces
+	minPrecision   = 0.7 // of a phrase's sentences, the share that have its constant
+	// A constant in a larger share of the examples than this is learned well as a
+	// word, and often decides other parts of the form.
+	maxConstantShare = 0.15
+)
+
+// constant is a leaf that might be a name, and the samples whose form has it.
+type constant struct {
+	written, kind string
+	words         string // its own, joined by spaces
+	samples       []int
+}
+
+// inducer holds what is counted over all samples.
+type inducer struct {
+	samples []sample
+	// withPhrase lists the samples whose sentence has a phrase, and withWords
+	// those whose form has a constant of these words, of any class.
+	withPhrase, withWords map[string][]int
+}
+
+// induceLexicon returns nil if no class of constants behaves like names.
+func (p *Pipeline) induceLexicon(samples []sample) *lexicon.Index {
+	in := inducer{samples: samples, withWords: map[string][]int{}}
+	byClass := p.gatherConstants(samples, in.withWords)
+	var names []lexicon.Name
+	uses := map[lexicon.Name]int{}
+	for _, class := range slices.Sorted(maps.Keys(byClass)) {
+		if len(byClass[class]) < minClassSize {
+			continue
+		}
+		var found []lexicon.Name
+		var total, explained, distinct, open int
+		for _, c := range byClass[class] {
+			total += len(c.samples)
+			if len(c.samples) < 2 || len(c.samples) > max(int(maxConstantShare*float64(len(samples))), 20) {
+				continue
+			}
+			phrases, covered := in.phrasesFor(c)
+			open += len(c.samples)
+			if len(phrases) > 0 {
+				explained, distinct = explained+covered, distinct+1
+			}
+			for _, phrase := range phrases {
+				name := lexicon.Name{Phrase: phrase, Constant: c.written, Type: c.kind}
+				found, uses[name] = append(found, name), len(c.samples)
+			}
+		}
+		if distinct >= minClassSize && 2*explained >= total && 4*explained >= 3*open {
+			names = append(names, found...)
+		}
+	}
+	if len(names) == 0 {
+		return nil
+	}
+	slices.SortStableFunc(names, func(a, b lexicon.Name) int { return uses[b] - uses[a] })
+	index := lexicon.New(len(names))
+	for _, name := range names {
+		_ = index.Add(name) // a phrase that it refuses simply stays as words
+	}
+	return index
+}
+
+// gatherConstants returns the leaves of each class, and fills withWords.
+func (p *Pipeline) gatherConstants(samples []sample, withWords map[string][]int) map[string][]*constant {
+	byClass, known := map[string][]*constant{}, map[[2]string]*constant{}
+	for at, s := range samples {
+		for i, atom := range s.symbols {
+			if !s.isLeaf(i) {
+				continue
+			}
+			around, body := p.split(atom)
+			if body == "" || strings.ContainsAny(atom[:1], digits+"$-") || strings.Trim(body, digits+".:") == "" {
+				continue // numbers and variables
+			}
+			place := s.slots[i]
+			class := classes(around, place)[0]
+			// In state('ohio') and river('ohio'), only the operator tells the two apart.
+			whole := around.isString() && place.index == 1 && place.head != "" && s.symbols[i+1] == notation.Close
+			if whole {
+				class += " alone"
+			}
+			c := known[[2]string{class, atom}]
+			if c == nil {
+				c = &constant{written: atom, kind: kindOf(around, place), words: strings.Join(wordsOf(body), " ")}
+				if whole {
+					c.written = p.Notation.Print(s.symbols[i-2 : i+2])
+				}
+				known[[2]string{class, atom}], byClass[class] = c, append(byClass[class], c)
+			}
+			c.samples, withWords[c.words] = appendOnce(c.samples, at), appendOnce(withWords[c.words], at)
+		}
+	}
+	return byClass
+}
+
+// kindOf names the type of an induced constant.
+func kindOf(around pattern, at slot) string {
+	kind := at.head
+	if !around.isString() && around != (pattern{}) {
+		kind = around.prefix + around.suffix
+	} else if at.label() != "" {
+		kind = at.label()
+	}
+	return cmp.Or(strings.Trim(kind, `'".:`), "name")
+}
+
+// appendOnce adds to an ascending list.
+func appendOnce(list []int, item int) []int {
+	if len(list) > 0 && list[len(list)-1] == item {
+		return list
+	}
+	return append(list, item)
+}
+
+// phrasesFor returns the phrases that stand for a constant, and how many of its
+// samples have one: its own words, then whatever keeps it company in the rest.
+func (in *inducer) phrasesFor(c *constant) (phrases []string, covered int) {
+	if in.withPhrase == nil {
+		in.indexPhrases()
+	}
+	rest := slices.Clone(c.samples)
+	take := func(phrase string) {
+		phrases = append(phrases, phrase)
+		rest = slices.DeleteFunc(rest, func(at int) bool { return contains(in.withPhrase[phrase], at) })
+	}
+	if shared(in.withPhrase[c.words], rest) > 0 && in.precision(c.words, c) >= minPrecision {
+		take(c.words)
+	}
+	for len(rest) > 0 {
+		phrase := in.companion(c, rest)
+		if phrase == "" {
+			break
+		}
+		take(phrase)
+	}
+	return phrases, len(c.samples) - len(rest)
+}
+
+func (in *inducer) indexPhrases() {
+	in.withPhrase = map[string][]int{}
+	for at, s := range in.samples {
+		s.eachPhrase(func(phrase string) { in.withPhrase[phrase] = appendOnce(in.withPhrase[phrase], at) })
+	}
+}
+
+// eachPhrase visits each run of up to maxPhraseWords words. The phrases are
+// slices of one string, and so cost no memory of their own.
+func (s sample) eachPhrase(visit func(phrase string)) {
+	words := make([]string, len(s.tokens))
+	for i, token := range s.tokens {
+		words[i] = token.Word
+	}
+	rest := strings.Join(words, " ")
+	for i, first := range words {
+		end := -1
+		for _, word := range words[i:min(i+maxPhraseWords, len(words))] {
+			end += 1 + len(word)
+			visit(rest[:end])
+		}
+		rest = rest[min(len(first)+1, len(rest)):]
+	}
+}
+
+func (in *inducer) precision(phrase string, c *constant) float64 {
+	return float64(shared(in.withPhrase[phrase], in.withWords[c.words])) / float64(len(in.withPhrase[phrase]))
+}
+
+// companion returns the phrase that best marks a constant in the given samples,
+// or "": an alias, an inflection, or the name in another language. It must be
+// in several of them, seldom without the constant, and begin and end with words
+// too rare to be part of the question around it.
+func (in *inducer) companion(c *constant, samples []int) string {
+	counts := map[string][]int{}
+	for _, at := range samples {
+		in.samples[at].eachPhrase(func(phrase string) { counts[phrase] = appendOnce(counts[phrase], at) })
+	}
+	isRare := func(word string) bool {
+		return len(in.withPhrase[word]) <= max(len(in.samples)/10, 2*len(in.withWords[c.words]))
+	}
+	best, most := "", 0
+	for phrase, found := range counts {
+		// Two sentences can share a phrase by chance, unless no others have the constant.
+		if len(found) < max(most, 2) || len(found) == 2 && len(c.samples) > 2 {
+			continue
+		}
+		first, _, _ := strings.Cut(phrase, " ")
+		if !isRare(first) || !isRare(phrase[strings.LastIndexByte(phrase, ' ')+1:]) || in.precision(phrase, c) < 0.9 {
+			continue
+		}
+		if cmp.Or(len(found)-most, len(phrase)-len(best), strings.Compare(best, phrase)) > 0 {
+			best, most = phrase, len(found)
+		}
+	}
+	return best
+}
+
+func contains(ascending []int, item int) bool {
+	_, found := slices.BinarySearch(ascending, item)
+	return found
+}
+
+// shared counts the items of a that the ascending b has too.
+func shared(a, b []int) int {
+	count := 0
+	for _, item := range a {
+		if contains(b, item) {
+			count++
+		}
+	}
+	return count
+}
