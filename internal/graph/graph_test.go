@@ -47,7 +47,10 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 			if !order.First.Empty() {
 				start = g.Weight("start", 5, 3)
 			}
-			return []Loss{distance(g, g.Recur(g.Weight("inputs", 7, 12), g.Weight("u", 3, 12), feed, start, order), 11)}
+			return []Loss{distance(g, g.Recur(Recurrence{
+				Inputs: g.Weight("inputs", 7, 12), U: g.Weight("u", 3, 12), Feed: feed, Start: start,
+				Order: order, Indexed: true, Reverse: order.Reverse,
+			}), 11)}
 		}
 	}
 	for name, build := range map[string]func(g *Graph) []Loss{

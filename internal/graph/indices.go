@@ -30,3 +30,31 @@ func (x *Indices) Stage(d device.Device) {
 	}
 	x.values, x.staging, x.lists = x.staging[:0], x.values, x.lists[:0]
 }
+
+// Tokens lists a batch's distinct tokens, so that each is embedded and projected
+// once however often it occurs. The zero value is ready for use.
+type Tokens struct {
+	Distinct []int32 // in order of first occurrence
+	Slots    []int32 // for each occurrence, its place in Distinct
+	slotOf   []int32 // by token, plus one
+}
+
+// Add records one occurrence of a token.
+func (t *Tokens) Add(token int32) {
+	for len(t.slotOf) <= int(token) {
+		t.slotOf = append(t.slotOf, 0)
+	}
+	if t.slotOf[token] == 0 {
+		t.Distinct = append(t.Distinct, token)
+		t.slotOf[token] = int32(len(t.Distinct))
+	}
+	t.Slots = append(t.Slots, t.slotOf[token]-1)
+}
+
+// Reset forgets all occurrences.
+func (t *Tokens) Reset() {
+	for _, token := range t.Distinct {
+		t.slotOf[token] = 0
+	}
+	t.Distinct, t.Slots = t.Distinct[:0], t.Slots[:0]
+}

@@ -5,6 +5,11 @@ import "github.com/purport/purport/internal/device"
 // Linear returns x w + bias. The bias may be nil.
 func (g *Graph) Linear(x, w, bias *Value) *Value { return g.linear(x, w, bias, false) }
 
+// Project is Linear with the weights name.weight and name.bias.
+func (g *Graph) Project(name string, x *Value, width int) *Value {
+	return g.Linear(x, g.Weight(name+".weight", x.Width(), width), g.Weight(name+".bias", 1, width))
+}
+
 // TanhLinear returns tanh(x w + bias).
 func (g *Graph) TanhLinear(x, w, bias *Value) *Value { return g.linear(x, w, bias, true) }
 
@@ -25,22 +30,33 @@ func (g *Graph) linear(x, w, bias *Value, tanh bool) *Value {
 	return y
 }
 
-// Recur runs an LSTM over projected inputs, as device.Recur describes. Feed and
-// start may be nil. The result has a row for each step, and then each lane's
-// last h and c.
-func (g *Graph) Recur(inputs, u, feed, start *Value, order *device.Order) *Value {
-	width := u.Width() / 4
-	mustMatch("Recur", inputs.Width(), 4*width)
-	if start != nil {
-		mustMatch("Recur", start.Width(), width)
+// A Recurrence is an LSTM over projected inputs, as device.Recur describes.
+type Recurrence struct {
+	Inputs, U   *Value
+	Feed, Start *Value // optional
+	Order       *device.Order
+	// The layers and directions of a network share one Order. Indexed says whether
+	// this one follows Order.Input, and Reverse replaces Order.Reverse.
+	Indexed, Reverse bool
+}
+
+// Recur returns a row for each step, and then each lane's last h and c.
+func (g *Graph) Recur(r Recurrence) *Value {
+	width := r.U.Width() / 4
+	mustMatch("Recur", r.Inputs.Width(), 4*width)
+	if r.Start != nil {
+		mustMatch("Recur", r.Start.Width(), width)
 	}
-	y, memo := g.add("recur", width, inputs, u, feed, start), g.newBuffer()
+	y, memo := g.add("recur", width, r.Inputs, r.U, r.Feed, r.Start), g.newBuffer()
 	var call device.Recur
 	y.forward = func() {
-		rows := order.Lanes.End()
+		rows := r.Order.Lanes.End()
 		call = device.Recur{
-			States: y.result(rows + 2*order.Lanes.Spans()), Memo: memo.resize(rows, device.MemoWidth*width),
-			Inputs: inputs.matrix, U: u.matrix, Feed: feed.Matrix(), Start: start.Matrix(), Order: *order,
+			States: y.result(rows + 2*r.Order.Lanes.Spans()), Memo: memo.resize(rows, device.MemoWidth*width),
+			Inputs: r.Inputs.matrix, U: r.U.matrix, Feed: r.Feed.Matrix(), Start: r.Start.Matrix(), Order: *r.Order,
+		}
+		if call.Reverse = r.Reverse; !r.Indexed {
+			call.Input = device.Ints{}
 		}
 		g.device.Recur(call)
 	}

@@ -1,0 +1,178 @@
+package decoder
+
+import (
+	"slices"
+
+	"github.com/purport/purport/encoder"
+	"github.com/purport/purport/internal/device"
+	"github.com/purport/purport/internal/graph"
+	"github.com/purport/purport/internal/vocab"
+)
+
+// A Batch is some gold forms, laid out for the device with a row for each step.
+type Batch struct {
+	symbols device.Ints // the distinct inputs
+	reads   device.Ints // with a pointer: the encoder's row that each step is fed
+	order   device.Order
+	spans   device.Spans
+	gold    graph.Gold
+}
+
+// Steps returns the rows of the batch's ith form.
+func (b *Batch) Steps(i int) (from, to int) { return b.order.Lanes.Span(i) }
+
+// A Target is a gold form and the encoded sentences that it is decoded from.
+type Target struct {
+	// Symbols has balanced brackets. An id beyond the vocabulary is a symbol that
+	// only the pointer can produce.
+	Symbols []int32
+	// The decoder starts from one sentence's context and attends to another's
+	// top states. They differ for paraphrase attention.
+	Context, Attended encoder.Place
+	Copies            []int32 // with a pointer: the symbol of each attended word
+}
+
+// A Builder lays out batches for its Decoder.
+type Builder struct {
+	Decoder Decoder
+
+	tokens                                                  graph.Tokens
+	lanes, first, ranges, nodes, parents, gold, reads, copy []int32
+	width                                                   int
+	queue                                                   []node
+	target                                                  Target
+	position                                                int // of the word repeated last
+}
+
+// A node is the inside of a bracket, and the row that predicted it.
+type node struct {
+	symbols []int32
+	parent  int32
+}
+
+// Add appends a form.
+func (l *Builder) Add(t Target) {
+	l.target, l.position = t, -1
+	l.lanes = append(l.lanes, l.row())
+	l.first = append(l.first, t.Context.Context)
+	l.ranges = append(l.ranges, t.Attended.From, t.Attended.To)
+	l.width = max(l.width, int(t.Attended.To-t.Attended.From))
+	if l.Decoder.Copy {
+		for len(l.copy) < int(t.Attended.To) {
+			l.copy = append(l.copy, -1)
+		}
+		for i, symbol := range t.Copies {
+			l.copy[t.Attended.Word(i)] = symbol
+		}
+	}
+	if l.Decoder.Tree {
+		l.addTree(t.Symbols)
+	} else {
+		l.addSequence(t.Symbols)
+	}
+}
+
+func (l *Builder) addSequence(symbols []int32) {
+	input := int32(vocab.Start)
+	for _, symbol := range symbols {
+		l.step(input, symbol)
+		input = symbol
+	}
+	l.step(input, vocab.End)
+}
+
+// addTree goes through the nodes first in, first out. Each is a sequence in which
+// <n> stands for every subtree.
+func (l *Builder) addTree(symbols []int32) {
+	l.queue = append(l.queue[:0], node{symbols, -1})
+	input := int32(vocab.Start)
+	for next := 0; next < len(l.queue); next++ {
+		rest := l.queue[next].symbols
+		l.nodes, l.parents = append(l.nodes, l.row()), append(l.parents, l.queue[next].parent)
+		for len(rest) > 0 {
+			symbol, length := rest[0], itemLength(rest)
+			if symbol == vocab.Open {
+				symbol, l.queue = vocab.Nonterminal, append(l.queue, node{rest[1 : length-1], l.row()})
+			}
+			l.step(input, symbol)
+			input, rest = symbol, rest[length:]
+		}
+		l.step(input, vocab.End)
+		input = vocab.Open
+	}
+}
+
+// itemLength returns the length of the atom or bracket that symbols starts with.
+func itemLength(symbols []int32) int {
+	depth := 0
+	for i, symbol := range symbols {
+		if depth += depthChange(symbol); depth == 0 {
+			return i + 1
+		}
+	}
+	return len(symbols)
+}
+
+func depthChange(symbol int32) int {
+	switch symbol {
+	case vocab.Open:
+		return 1
+	case vocab.Close:
+		return -1
+	}
+	return 0
+}
+
+func (l *Builder) row() int32 { return int32(len(l.gold)) }
+
+func (l *Builder) step(input, gold int32) {
+	l.tokens.Add(l.Decoder.embeddable(input))
+	l.gold = append(l.gold, gold)
+	if l.Decoder.Copy {
+		l.reads = append(l.reads, l.target.Attended.Word(l.position))
+		if at := locate(l.target.Copies, gold, l.position); at >= 0 {
+			l.position = at
+		}
+	}
+}
+
+// embeddable returns the symbol whose embedding stands for the given one.
+func (d Decoder) embeddable(symbol int32) int32 {
+	if int(symbol) >= d.Symbols {
+		return vocab.Unknown
+	}
+	return symbol
+}
+
+// locate returns the word that a symbol repeats, or -1: the first after the
+// given one, or else the first of all.
+func locate(copies []int32, symbol int32, after int) int {
+	if i := slices.Index(copies[after+1:], symbol); i >= 0 {
+		return after + 1 + i
+	}
+	return slices.Index(copies, symbol)
+}
+
+// Finish has the next staging of x fill b, and starts a new batch.
+func (l *Builder) Finish(b *Batch, x *graph.Indices) {
+	b.spans.Width, b.gold.Scale = l.width, 1/float32(len(l.lanes))
+	l.lanes = append(l.lanes, l.row())
+	if l.Decoder.Tree {
+		l.nodes = append(l.nodes, l.row())
+	}
+	x.Set(&b.symbols, l.tokens.Distinct)
+	x.Set(&b.order.Input, l.tokens.Slots)
+	x.Set(&b.spans.Lanes, l.lanes)
+	for _, list := range [...]struct {
+		dst    *device.Ints
+		values *[]int32
+	}{
+		{&b.order.Lanes, &l.lanes}, {&b.order.First, &l.first}, {&b.order.Nodes, &l.nodes}, {&b.order.Parents, &l.parents},
+		{&b.spans.Ranges, &l.ranges}, {&b.gold.Symbols, &l.gold}, {&b.gold.Copies, &l.copy}, {&b.reads, &l.reads},
+	} {
+		x.Set(list.dst, *list.values)
+		*list.values = (*list.values)[:0]
+	}
+	l.tokens.Reset()
+	l.width = 0
+}

@@ -1,0 +1,223 @@
+package decoder
+
+import (
+	"math"
+	"slices"
+
+	"github.com/purport/purport/internal/vocab"
+)
+
+// A Search finds a sentence's likeliest forms by beam search, which with a beam
+// of one is greedy. Every form that it returns is well formed.
+type Search struct {
+	Decoder Decoder
+	Beam    int
+	// MaxSteps is about the longest that a form may grow. From there on, the only
+	// choices are those that finish it.
+	MaxSteps int
+	// Allowed says which symbols, the pointer's included, this sentence may yield.
+	// Brackets and reserved symbols are the search's own business.
+	Allowed []bool
+	Copies  []int32 // the symbol of each word, if there is a pointer
+	// Score returns a row of len(Allowed) probabilities for each hypothesis.
+	Score func(*Step) []float32
+
+	step       Step
+	moves      []move // of all hypotheses
+	live, next []hypothesis
+	candidates []candidate
+}
+
+// A Form is one result of a search.
+type Form struct {
+	Symbols []int32
+	// For each symbol: the word that it repeats, or -1; the state that predicted
+	// it; and its probability.
+	Sources        []int
+	States         []int32
+	Probabilities  []float32
+	LogProbability float64
+}
+
+// A move is one predicted symbol. Hypotheses share their earlier moves.
+type move struct {
+	before      int32
+	symbol      int32
+	state       int32
+	source      int
+	probability float32
+}
+
+type hypothesis struct {
+	logProbability float64
+	last           int32 // its latest move, or -1
+	input, state   int32
+	position       int
+	depth          int     // sequence: brackets that are open
+	parent         int32   // tree: the state that the node started from
+	waiting        []int32 // tree: those of the nodes yet to be decoded
+}
+
+type candidate struct {
+	from           int
+	symbol         int32
+	probability    float32
+	logProbability float64
+}
+
+// Run returns between one and Beam forms, likeliest first. It stops once no
+// unfinished one can enter the best wanted.
+func (s *Search) Run(wanted int) []Form {
+	s.moves = s.moves[:0]
+	s.live = append(s.live[:0], hypothesis{last: -1, input: vocab.Start, position: -1})
+	var done []hypothesis
+	for steps, states := 0, int32(1); len(s.live) > 0; steps++ {
+		s.choose(s.Score(s.nextStep()), steps)
+		s.next = s.next[:0]
+		for _, c := range s.candidates {
+			h, finished := s.extend(c, states+int32(c.from))
+			if !finished {
+				s.next = append(s.next, h)
+				continue
+			}
+			at := len(done)
+			for at > 0 && done[at-1].logProbability < h.logProbability {
+				at--
+			}
+			done = slices.Insert(done, at, h)
+		}
+		states += int32(len(s.live))
+		s.live, s.next = s.next, s.live
+		// Probabilities only fall, and the live hypotheses are in order.
+		for len(done) >= wanted && len(s.live) > 0 && !(s.live[len(s.live)-1].logProbability > done[wanted-1].logProbability) {
+			s.live = s.live[:len(s.live)-1]
+		}
+	}
+	forms := make([]Form, min(len(done), s.Beam))
+	for i := range forms {
+		forms[i] = s.form(done[i])
+	}
+	return forms
+}
+
+func (s *Search) nextStep() *Step {
+	step := &s.step
+	step.Inputs, step.States, step.Parents, step.Positions = step.Inputs[:0], step.States[:0], step.Parents[:0], step.Positions[:0]
+	for i := range s.live {
+		h := &s.live[i]
+		step.Inputs, step.States = append(step.Inputs, s.Decoder.embeddable(h.input)), append(step.States, h.state)
+		step.Parents, step.Positions = append(step.Parents, h.parent), append(step.Positions, h.position)
+	}
+	return step
+}
+
+// choose keeps the Beam best continuations that the grammar permits, in order.
+func (s *Search) choose(probabilities []float32, steps int) {
+	s.candidates = s.candidates[:0]
+	for from := range s.live {
+		h := &s.live[from]
+		floor := float32(-1) // the probability that it takes to enter the beam
+		for symbol, p := range probabilities[from*len(s.Allowed):][:len(s.Allowed)] {
+			if p <= floor || !s.permits(h, int32(symbol), steps) {
+				continue
+			}
+			c := candidate{from, int32(symbol), p, h.logProbability + math.Log(float64(p))}
+			at := len(s.candidates)
+			for at > 0 && s.candidates[at-1].logProbability < c.logProbability {
+				at--
+			}
+			if at == s.Beam {
+				floor = p
+				continue
+			}
+			s.candidates = slices.Insert(s.candidates[:min(len(s.candidates), s.Beam-1)], at, c)
+			if at == s.Beam-1 {
+				floor = p
+			}
+		}
+	}
+}
+
+// permits is the grammar: no empty form, balanced brackets, and an end in sight.
+func (s *Search) permits(h *hypothesis, symbol int32, steps int) bool {
+	growing := steps+h.depth+len(h.waiting) < max(s.MaxSteps, 1)
+	switch symbol {
+	case vocab.Start, vocab.Unknown:
+		return false
+	case vocab.End:
+		return h.depth == 0 && steps > 0
+	case vocab.Nonterminal:
+		return s.Decoder.Tree && growing
+	case vocab.Open:
+		return !s.Decoder.Tree && growing
+	case vocab.Close:
+		return h.depth > 0
+	}
+	return growing && s.Allowed[symbol]
+}
+
+// extend applies a candidate, whose step yielded the given state.
+func (s *Search) extend(c candidate, state int32) (h hypothesis, finished bool) {
+	h = s.live[c.from]
+	source := -1
+	if s.Decoder.Copy {
+		if source = locate(s.Copies, c.symbol, h.position); source >= 0 {
+			h.position = source
+		}
+	}
+	s.moves = append(s.moves, move{h.last, c.symbol, state, source, c.probability})
+	h.last, h.logProbability, h.input, h.state = int32(len(s.moves)-1), c.logProbability, c.symbol, state
+	h.depth += depthChange(c.symbol)
+	switch {
+	case c.symbol == vocab.Nonterminal:
+		h.waiting = append(slices.Clip(h.waiting), state)
+	case c.symbol == vocab.End && len(h.waiting) == 0:
+		return h, true
+	case c.symbol == vocab.End:
+		h.input, h.state, h.parent, h.waiting = vocab.Open, h.waiting[0], h.waiting[0], h.waiting[1:]
+	}
+	return h, false
+}
+
+// form spells a finished hypothesis with brackets. In a tree, a node's <n> becomes
+// its opening bracket and its </s> the closing one.
+func (s *Search) form(h hypothesis) Form {
+	var moves []move
+	for i := h.last; i >= 0; i = s.moves[i].before {
+		moves = append(moves, s.moves[i])
+	}
+	slices.Reverse(moves)
+	starts, children := []int{0}, make([]int, len(moves)) // of each node; of each <n>
+	nodes := 0
+	for i, m := range moves {
+		switch m.symbol {
+		case vocab.End:
+			starts = append(starts, i+1)
+		case vocab.Nonterminal:
+			nodes++
+			children[i] = nodes
+		}
+	}
+	n := len(moves)
+	f := Form{make([]int32, 0, n), make([]int, 0, n), make([]int32, 0, n), make([]float32, 0, n), h.logProbability}
+	write := func(symbol int32, m move) {
+		f.Symbols, f.Sources = append(f.Symbols, symbol), append(f.Sources, m.source)
+		f.States, f.Probabilities = append(f.States, m.state), append(f.Probabilities, m.probability)
+	}
+	var spell func(node int)
+	spell = func(node int) {
+		for i := starts[node]; i < starts[node+1]; i++ {
+			switch m := moves[i]; {
+			case m.symbol == vocab.Nonterminal:
+				write(vocab.Open, m)
+				spell(children[i])
+			case m.symbol != vocab.End:
+				write(m.symbol, m)
+			case node > 0:
+				write(vocab.Close, m)
+			}
+		}
+	}
+	spell(0)
+	return f
+}
