@@ -39,13 +39,13 @@ func (l *Lexicon) With(names ...Name) (*Lexicon, error) {
 }
 
 // Len returns the number of names.
-func (l *Lexicon) Len() int { return len((*lexicon.Index)(l).Names()) }
+func (l *Lexicon) Len() int { return (*lexicon.Index)(l).Len() }
 
 // Names returns a copy of the names, in order.
 func (l *Lexicon) Names() []Name {
-	names := make([]Name, l.Len())
-	for i, name := range (*lexicon.Index)(l).Names() {
-		names[i] = Name(name)
+	names := make([]Name, 0, l.Len())
+	for name := range (*lexicon.Index)(l).All() {
+		names = append(names, Name(name))
 	}
 	return names
 }

@@ -12,6 +12,9 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
 
 	"github.com/purport/purport/internal/records"
 	"github.com/purport/purport/internal/text"
@@ -148,7 +151,11 @@ func (r *vectorReader) read(line string) error {
 	if end < 0 {
 		return fmt.Errorf("expected a word and %d numbers, but found no numbers", r.dim)
 	}
-	word := r.stem(text.Fold(line[:end]))
+	word := line[:end]
+	if !utf8.ValidString(word) {
+		word, _ = charmap.Windows1252.NewDecoder().String(word) // every byte has a meaning
+	}
+	word = r.stem(text.Fold(word))
 	if _, repeated := r.vectors[word]; repeated || r.keep != nil && !r.keep(word) {
 		return nil
 	}

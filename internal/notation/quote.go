@@ -35,13 +35,10 @@ func escapeIn(atom string) (Escape, bool) {
 // Unquote returns the text of a quoted string.
 func (n *Notation) Unquote(atom string) string {
 	quote, content := atom[:1], atom[1:len(atom)-1]
-	switch {
-	case n.Escape == Doubled:
-		return strings.ReplaceAll(content, quote+quote, quote)
-	case strings.Contains(content, `\`):
-		return strings.NewReplacer(`\\`, `\`, `\`+quote, quote).Replace(content)
+	if !strings.ContainsAny(content, quote+`\`) {
+		return content
 	}
-	return content
+	return strings.NewReplacer(`\\`, `\`, `\`+quote, quote, quote+quote, quote).Replace(content)
 }
 
 // Quote returns text as a string that nothing in the text can end early.
@@ -49,7 +46,7 @@ func (n *Notation) Quote(text, quote string) string {
 	if !strings.ContainsAny(text, quote+`\`) {
 		return quote + text + quote
 	}
-	if bare := quote + text + quote; n.Escape == Unescaped && stringLength(bare, false) == len(bare) {
+	if bare := quote + text + quote; n.Escape == Unescaped && stringLength(bare, false) == len(bare) && n.Unquote(bare) == text {
 		return bare
 	}
 	escaped := `\` + quote

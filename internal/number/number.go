@@ -58,6 +58,9 @@ func unsigned(tokens []text.Token) (Number, bool) {
 
 // inDigits reads 30, -2.5, 2,5, 50,000, 3rd and 5km.
 func inDigits(word string) (Number, bool) {
+	if word[0] > '9' {
+		return Number{}, false // the usual case, quickly
+	}
 	end := len(word) - len(strings.TrimLeft(strings.TrimPrefix(word, "-"), "0123456789.,"))
 	digits, unit := word[:end], strings.TrimPrefix(word[end:], "-")
 	if end == 0 || !isDigit(digits[end-1]) || strings.ContainsFunc(unit, func(r rune) bool { return r < 'a' || r > 'z' }) {

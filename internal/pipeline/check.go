@@ -157,9 +157,9 @@ func (p *Pipeline) conflicts(examples []data.Example) []Conflict {
 }
 
 func (p *Pipeline) coverage(examples []data.Example, instances []Instance) *Coverage {
-	c := &Coverage{Induced: p.Induced, Names: len(p.names.Names())}
+	c := &Coverage{Induced: p.Induced, Names: p.names.Len()}
 	constants, typed := map[string]bool{}, map[pattern]bool{}
-	for _, name := range p.names.Names() {
+	for name := range p.names.All() {
 		if symbols := p.constantSymbols(name.Type, name.Constant); len(symbols) == 1 {
 			around, _ := p.split(symbols[0])
 			constants[symbols[0]], typed[around] = true, !around.isString() && around != pattern{}

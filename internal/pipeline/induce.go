@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/purport/purport/internal/lexicon"
 	"github.com/purport/purport/internal/notation"
@@ -16,9 +17,10 @@ import (
 // no list has.
 
 const (
-	minClassSize   = 5   // names, for a class to be open
-	maxPhraseWords = 8   // enough for a name in a script without spaces
-	minPrecision   = 0.7 // of a phrase's sentences, the share that have its constant
+	minClassSize   = 5    // names, for a class to be open
+	maxPhraseWords = 8    // enough for a name in a script without spaces
+	minPrecision   = 0.7  // of a phrase's sentences, the share that have its constant
+	minLikeness    = 0.45 // of a phrase to its constant
 	// A constant in a larger share of the examples than this is learned well as a
 	// word, and often decides other parts of the form.
 	maxConstantShare = 0.15
@@ -35,7 +37,7 @@ type constant struct {
 type inducer struct {
 	samples []sample
 	// withPhrase lists the samples whose sentence has a phrase, and withWords
-	// those whose form has a constant of these words, of any class.
+	// those whose form has a constant, of any class, that starts with these words.
 	withPhrase, withWords map[string][]int
 }
 
@@ -66,7 +68,7 @@ func (p *Pipeline) induceLexicon(samples []sample) *lexicon.Index {
 				found, uses[name] = append(found, name), len(c.samples)
 			}
 		}
-		if distinct >= minClassSize && 2*explained >= total && 4*explained >= 3*open {
+		if distinct >= minClassSize && 2*explained >= total && 5*explained >= 4*open {
 			names = append(names, found...)
 		}
 	}
@@ -108,7 +110,10 @@ func (p *Pipeline) gatherConstants(samples []sample, withWords map[string][]int)
 				}
 				known[[2]string{class, atom}], byClass[class] = c, append(byClass[class], c)
 			}
-			c.samples, withWords[c.words] = appendOnce(c.samples, at), appendOnce(withWords[c.words], at)
+			c.samples = appendOnce(c.samples, at)
+			for end := len(c.words); end > 0; end = strings.LastIndexByte(c.words[:end], ' ') {
+				withWords[c.words[:end]] = appendOnce(withWords[c.words[:end]], at)
+			}
 		}
 	}
 	return byClass
@@ -182,14 +187,19 @@ func (s sample) eachPhrase(visit func(phrase string)) {
 	}
 }
 
+// precision is the share of a phrase's sentences whose form has the constant.
 func (in *inducer) precision(phrase string, c *constant) float64 {
-	return float64(shared(in.withPhrase[phrase], in.withWords[c.words])) / float64(len(in.withPhrase[phrase]))
+	words := c.words
+	if strings.HasPrefix(words, phrase+" ") {
+		words = phrase // "ohio" is a fair name for ohio_river, though more often for ohio
+	}
+	return float64(shared(in.withPhrase[phrase], in.withWords[words])) / float64(len(in.withPhrase[phrase]))
 }
 
 // companion returns the phrase that best marks a constant in the given samples,
-// or "": an alias, an inflection, or the name in another language. It must be
-// in several of them, seldom without the constant, and begin and end with words
-// too rare to be part of the question around it.
+// or "". It must look like the constant, as "georgias" and "neu mexiko" do, or
+// be in another script. Other phrases that keep a constant company say what it
+// means, which is the model's to learn.
 func (in *inducer) companion(c *constant, samples []int) string {
 	counts := map[string][]int{}
 	for _, at := range samples {
@@ -198,21 +208,47 @@ func (in *inducer) companion(c *constant, samples []int) string {
 	isRare := func(word string) bool {
 		return len(in.withPhrase[word]) <= max(len(in.samples)/10, 2*len(in.withWords[c.words]))
 	}
-	best, most := "", 0
+	best, most, bestFit := "", 1, 0.0
 	for phrase, found := range counts {
-		// Two sentences can share a phrase by chance, unless no others have the constant.
-		if len(found) < max(most, 2) || len(found) == 2 && len(c.samples) > 2 {
+		if len(found) < most {
 			continue
 		}
-		first, _, _ := strings.Cut(phrase, " ")
-		if !isRare(first) || !isRare(phrase[strings.LastIndexByte(phrase, ' ')+1:]) || in.precision(phrase, c) < 0.9 {
-			continue
+		var fit float64
+		if isLatin(phrase) || !isLatin(c.words) {
+			fit = likeness(phrase, c.words)
+			if fit < minLikeness || strings.Count(phrase, " ") > strings.Count(c.words, " ") || in.precision(phrase, c) < minPrecision {
+				continue
+			}
+		} else {
+			// Only company tells: it must be steady, and end where the question's common words begin.
+			first, _, _ := strings.Cut(phrase, " ")
+			last := phrase[strings.LastIndexByte(phrase, ' ')+1:]
+			if len(found) < min(3, len(c.samples)) || !isRare(first) || !isRare(last) || in.precision(phrase, c) < 0.9 {
+				continue
+			}
+			fit = float64(len(phrase))
 		}
-		if cmp.Or(len(found)-most, len(phrase)-len(best), strings.Compare(best, phrase)) > 0 {
-			best, most = phrase, len(found)
+		if cmp.Or(len(found)-most, cmp.Compare(fit, bestFit), strings.Compare(best, phrase)) > 0 {
+			best, most, bestFit = phrase, len(found), fit
 		}
 	}
 	return best
+}
+
+// isLatin reports whether a phrase has no letter of another script.
+func isLatin(phrase string) bool {
+	return !strings.ContainsFunc(phrase, func(r rune) bool { return r > unicode.MaxASCII && !unicode.Is(unicode.Latin, r) })
+}
+
+// likeness is the Dice coefficient of the pairs of adjacent bytes in two phrases.
+func likeness(a, b string) float64 {
+	common := 0
+	for i := 0; i+2 <= len(a); i++ {
+		if strings.Contains(b, a[i:i+2]) {
+			common++
+		}
+	}
+	return 2 * float64(min(common, len(b)-1)) / float64(max(len(a)+len(b)-2, 1))
 }
 
 func contains(ascending []int, item int) bool {

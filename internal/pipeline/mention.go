@@ -49,12 +49,11 @@ func (p *Pipeline) findMentions(tokens []text.Token, extra []*data.Lexicon) []me
 
 // appendNames appends the names that begin at a token.
 func appendNames(mentions []mention, names *lexicon.Index, tokens []text.Token, start int) []mention {
-	if len(names.Names()) == 0 {
+	if names.Len() == 0 {
 		return mentions
 	}
 	add := func(entry lexicon.Entry, end int, rest string) {
-		for rank, row := range entry.Rows {
-			name := names.Names()[row]
+		for rank, name := range names.Meanings(entry) {
 			if mentions == nil {
 				mentions = make([]mention, 0, 4)
 			}
@@ -67,7 +66,7 @@ func appendNames(mentions []mention, names *lexicon.Index, tokens []text.Token, 
 		key = lexicon.AppendKey(key, tokens[i].Word)
 		entry := names.Find(key)
 		add(entry, i+1, "")
-		if len(entry.Rows) == 0 && strings.HasSuffix(tokens[i].Word, possessive) {
+		if !entry.IsName() && strings.HasSuffix(tokens[i].Word, possessive) {
 			add(names.Find(key[:len(key)-len(possessive)]), i+1, possessive)
 		}
 		if !entry.Continues {

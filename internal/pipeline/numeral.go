@@ -290,7 +290,7 @@ func isReliable(placed placedWriting, e *evidence, samples []sample) bool {
 // numeralType returns the type that the lexicon gives to numbers written so, or
 // else makes one up.
 func (p *Pipeline) numeralType(w writing) string {
-	for _, name := range p.names.Names() {
+	for name := range p.names.All() {
 		constant := name.Constant
 		if p.Wrappers[name.Type] != "" {
 			constant = p.constantSymbols(name.Type, constant)[0]

@@ -146,7 +146,7 @@ type stored struct {
 // MarshalJSON gives the same bytes for the same pipeline.
 func (p *Pipeline) MarshalJSON() ([]byte, error) {
 	var rows strings.Builder
-	for _, name := range p.names.Names() {
+	for name := range p.names.All() {
 		rows.WriteString(name.Phrase + "\t" + name.Constant + "\t" + name.Type + "\n")
 	}
 	return json.Marshal(stored{formatVersion, p.learned, rows.String()})

@@ -137,9 +137,14 @@ func (p *Pipeline) learnPrior(samples []sample) weights {
 		for _, at := range random.Perm(len(lattices)) {
 			l := lattices[at]
 			for i := range l.mentions {
-				l.mentions[i].score = baseScore(&l.mentions[i])
+				m := &l.mentions[i]
+				m.score = baseScore(m)
+				if m.numeral != nil && slices.Contains(l.gold, m) {
+					// "At 7 am" wins by its length, but must also teach what "at 8" is.
+					m.score -= 7 * float64(m.end-m.start-1)
+				}
 				for _, f := range l.features[i] {
-					l.mentions[i].score += learned[f]
+					m.score += learned[f]
 				}
 			}
 			for i, probability := range marginals(l.n, l.mentions) {

@@ -1,0 +1,65 @@
+package data_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/purport/purport/data"
+	"github.com/purport/purport/internal/testkit"
+)
+
+const glove = "Cities 1 2\ncity 3 4\ncities 5 6\nnew york 0 0\ncafé -0.5 1e-1\n"
+
+func describe(v *data.Vectors, err error) string {
+	if err != nil {
+		return err.Error()
+	}
+	all := fmt.Sprint(v.Len(), "x", v.Dim())
+	for word, vector := range v.All() {
+		all += fmt.Sprint(" ", word, vector)
+	}
+	return all
+}
+
+func TestVectors(t *testing.T) {
+	files := savedVariously(t, glove)
+	files["word2vec"] = "5 2\n" + strings.ReplaceAll(glove, "\n", " \n")
+	files["tabs"] = strings.ReplaceAll(glove, " ", "\t")
+	for name, content := range files {
+		if got := describe(data.ParseVectors("x", strings.NewReader(content), data.VectorOptions{})); got != "3x2 cities[1 2] city[3 4] café[-0.5 0.1]" {
+			t.Errorf("%s: got %s", name, got)
+		}
+	}
+}
+
+func TestAStemTakesItsMostFrequentWord(t *testing.T) {
+	options := data.VectorOptions{Stem: "english", Keep: func(word string) bool { return word == "citi" }}
+	if got := describe(data.ParseVectors("x", strings.NewReader(glove), options)); got != "1x2 citi[1 2]" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestBadVectors(t *testing.T) {
+	for content, want := range map[string]string{
+		"\n":              "x: the file has no vectors",
+		glove + "dog 1\n": `x:6: "dog" has 1 numbers`,
+		glove + "a 1 NaN": `x:6: "NaN" is not a finite number`,
+		glove + "a 1 0,5": `x:6: "0,5" is not a finite number`,
+		"9 2\n" + glove:   "may be cut short",
+		"words\n":         "x:1: expected a word and its numbers",
+	} {
+		_, err := data.ParseVectors("x", strings.NewReader(content), data.VectorOptions{})
+		expectError(t, err, want)
+	}
+}
+
+func TestGloVe(t *testing.T) {
+	v, err := data.ReadVectorsWith(testkit.Path(t, "vectors/glove-100d.txt.gz"), data.VectorOptions{Keep: func(word string) bool { return word == "river" }})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if vector, ok := v.Lookup("River"); !ok || len(vector) != 100 || v.Len() != 1 {
+		t.Errorf("got %d words, and %d numbers for river", v.Len(), len(vector))
+	}
+}
