@@ -1,0 +1,80 @@
+package parser
+
+import (
+	"encoding/json"
+	"errors"
+	"sync"
+
+	"github.com/purport/purport/data"
+	"github.com/purport/purport/internal/device"
+	"github.com/purport/purport/internal/network"
+	"github.com/purport/purport/internal/tensorfile"
+)
+
+// Contents is all that a model file holds.
+type Contents struct {
+	*Codec
+	Architecture network.Architecture
+	Decoding     Decoding
+	Members      []network.Weights
+	// Recipe records how the model was trained. Nothing depends on it.
+	Recipe json.RawMessage
+	// Examples is the training set as EncodeExamples writes it, or empty.
+	Examples string
+
+	hashOnce sync.Once
+	hash     string
+}
+
+// Decoding is how a model parses unless told otherwise.
+type Decoding struct {
+	Precision device.Precision `json:"precision"`
+	Beam      int              `json:"beam"`
+	// MaxSteps bounds a form's length, apart from words that it copies.
+	MaxSteps int `json:"max_steps"`
+	// Smoothing is the label smoothing of training, which decoding undoes.
+	Smoothing float32 `json:"smoothing"`
+}
+
+// WithMembers returns the same contents with other weights.
+func (c *Contents) WithMembers(members []network.Weights) *Contents {
+	return &Contents{Codec: c.Codec, Architecture: c.Architecture, Decoding: c.Decoding, Members: members, Recipe: c.Recipe, Examples: c.Examples}
+}
+
+// Hash identifies the model: it is the checksum of its file.
+func (c *Contents) Hash() string {
+	c.hashOnce.Do(func() {
+		if c.hash == "" {
+			c.hash = tensorfile.Checksum(c.file())
+		}
+	})
+	return c.hash
+}
+
+// EncodeExamples returns the value of Contents.Examples.
+func EncodeExamples(examples []data.Example) string {
+	rows := make([][2]string, len(examples))
+	for i, e := range examples {
+		rows[i] = [2]string{e.Sentence, e.Form}
+	}
+	return mustJSON(rows)
+}
+
+// ErrNoExamples reports a model that was saved without its training set.
+var ErrNoExamples = errors.New("the model does not hold its training examples; train it again without --omit-examples")
+
+// TrainingSet decodes the examples, which most uses of a model never need.
+func (c *Contents) TrainingSet() ([]data.Example, error) {
+	if c.Examples == "" {
+		return nil, ErrNoExamples
+	}
+	var rows [][2]string
+	if err := json.Unmarshal([]byte(c.Examples), &rows); err != nil {
+		return nil, errors.New("the model's training examples are damaged; train it again")
+	}
+	examples := make([]data.Example, len(rows))
+	for i, row := range rows {
+		examples[i] = data.Example{Sentence: row[0], Form: row[1]}
+	}
+	return examples, nil
+}

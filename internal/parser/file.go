@@ -1,0 +1,144 @@
+package parser
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/purport/purport/internal/network"
+	"github.com/purport/purport/internal/pipeline"
+	"github.com/purport/purport/internal/tensorfile"
+	"github.com/purport/purport/internal/vocab"
+)
+
+const (
+	fileKind    = "model"
+	fileVersion = 1
+)
+
+// Limits on what a model file may ask for.
+const (
+	MaxMembers   = 64
+	maxFormSteps = 1 << 16
+)
+
+// settings is the metadata entry of that name.
+type settings struct {
+	Architecture network.Architecture `json:"architecture"`
+	Decoding     Decoding             `json:"decoding"`
+	Members      int                  `json:"members"`
+	Series       Series               `json:"series,omitempty"`
+	Recipe       json.RawMessage      `json:"recipe,omitempty"`
+}
+
+// MemberPrefix returns what the names of a member's tensors start with.
+func MemberPrefix(member int) string { return fmt.Sprintf("member.%d.", member) }
+
+func (c *Contents) file() *tensorfile.File {
+	f := &tensorfile.File{Kind: fileKind, Version: fileVersion, Metadata: map[string]string{
+		"settings": mustJSON(settings{c.Architecture, c.Decoding, len(c.Members), c.Series, c.Recipe}),
+		"pipeline": mustJSON(c.Pipeline),
+		"words":    mustJSON(c.Words.Tokens()),
+		"symbols":  mustJSON(c.Symbols.Tokens()),
+		"examples": c.Examples,
+	}}
+	for member, weights := range c.Members {
+		f.Tensors = append(f.Tensors, weights.Prefixed(MemberPrefix(member))...)
+	}
+	return f
+}
+
+// mustJSON encodes a value of a type that always can be.
+func mustJSON(value any) string {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		panic(err)
+	}
+	return strings.TrimSuffix(text.String(), "\n")
+}
+
+// Save replaces the file at path, atomically. It refuses weights that are NaN.
+func (c *Contents) Save(path string) error { return tensorfile.Save(path, c.file()) }
+
+// Load reads a model file.
+func Load(path string) (*Contents, error) {
+	f, err := tensorfile.Load(path, fileKind, fileVersion)
+	if err != nil {
+		return nil, err
+	}
+	return fromFile(path, f)
+}
+
+// Decode is Load for a file in memory, which it takes over.
+func Decode(name string, content []byte) (*Contents, error) {
+	f, err := tensorfile.Decode(name, content, fileKind, fileVersion)
+	if err != nil {
+		return nil, err
+	}
+	return fromFile(name, f)
+}
+
+func fromFile(name string, f *tensorfile.File) (*Contents, error) {
+	c, err := readContents(f)
+	if err != nil {
+		return nil, fmt.Errorf("%s is not a usable model: %w; train it again", name, err)
+	}
+	return c, nil
+}
+
+func readContents(f *tensorfile.File) (*Contents, error) {
+	var (
+		s              settings
+		p              pipeline.Pipeline
+		words, symbols []string
+	)
+	if err := errors.Join(
+		json.Unmarshal([]byte(f.Metadata["settings"]), &s), p.UnmarshalJSON([]byte(f.Metadata["pipeline"])),
+		json.Unmarshal([]byte(f.Metadata["words"]), &words), json.Unmarshal([]byte(f.Metadata["symbols"]), &symbols),
+	); err != nil {
+		first, _, _ := strings.Cut(err.Error(), "\n")
+		return nil, fmt.Errorf("its metadata is damaged (%s)", first)
+	}
+	if err := s.check(words, symbols); err != nil {
+		return nil, err
+	}
+	codec := Codec{Pipeline: &p, Series: s.Series, Copy: s.Architecture.Copy}
+	var err error
+	if codec.Words, err = vocab.New(words); err != nil {
+		return nil, err
+	}
+	if codec.Symbols, err = vocab.New(symbols); err != nil {
+		return nil, err
+	}
+	c := &Contents{
+		Codec: NewCodec(codec), Architecture: s.Architecture, Decoding: s.Decoding,
+		Recipe: s.Recipe, Examples: f.Metadata["examples"], hash: f.Checksum,
+	}
+	for member := range s.Members {
+		weights, err := c.Architecture.Take(f.Tensors, MemberPrefix(member))
+		if err != nil {
+			return nil, err
+		}
+		c.Members = append(c.Members, weights)
+	}
+	return c, nil
+}
+
+func (s *settings) check(words, symbols []string) error {
+	a, d := s.Architecture, s.Decoding
+	switch {
+	case a.Words != vocab.Reserved+len(words) || a.Symbols != vocab.Reserved+len(symbols):
+		return errors.New("its vocabularies do not fit its weights")
+	case len(symbols) < 2 || !slices.Equal(symbols[:2], []string{"(", ")"}):
+		return errors.New("its symbols lack the brackets")
+	case s.Members < 1 || s.Members > MaxMembers:
+		return fmt.Errorf("it claims %d networks", s.Members)
+	case d.Beam < 1 || d.Beam > MaxBeam || d.MaxSteps < 1 || d.MaxSteps > maxFormSteps || d.Smoothing < 0 || d.Smoothing >= 1:
+		return errors.New("its decoding settings are out of range")
+	}
+	return a.Check()
+}

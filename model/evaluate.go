@@ -1,0 +1,49 @@
+package model
+
+import (
+	"context"
+
+	"github.com/purport/purport/data"
+	"github.com/purport/purport/internal/parser"
+)
+
+// A Score is a model's exact-match accuracy on some examples. Forms match if they
+// are equal apart from spacing and the order of unordered operators' children.
+type Score struct {
+	Examples int     `json:"examples"`
+	Correct  int     `json:"correct"`
+	Accuracy float64 `json:"accuracy"` // from 0 to 1
+	// Outcomes has one entry for each example, in order.
+	Outcomes []Outcome `json:"-"`
+}
+
+// An Outcome is what a model made of one example.
+type Outcome struct {
+	Result
+	Gold    string
+	Correct bool
+}
+
+// Evaluate parses the examples on the given number of threads, or all cores for 0.
+func (m *Model) Evaluate(ctx context.Context, examples []data.Example, o Options, threads int) (Score, error) {
+	score := Score{Examples: len(examples), Outcomes: make([]Outcome, len(examples))}
+	pipeline := m.parser().Contents().Pipeline
+	err := parser.Each(ctx, len(examples), threads, func(i int) error {
+		result, err := m.ParseWith(examples[i].Sentence, o)
+		if err != nil {
+			return parser.Locate(examples[i], err)
+		}
+		score.Outcomes[i] = Outcome{result, examples[i].Form, pipeline.Same(result.Form, examples[i].Form)}
+		return nil
+	})
+	if err != nil {
+		return Score{}, err
+	}
+	for _, outcome := range score.Outcomes {
+		if outcome.Correct {
+			score.Correct++
+		}
+	}
+	score.Accuracy = float64(score.Correct) / float64(max(score.Examples, 1))
+	return score, nil
+}

@@ -1,0 +1,70 @@
+package model
+
+import (
+	"math"
+
+	"github.com/purport/purport/data"
+	"github.com/purport/purport/internal/parser"
+)
+
+// Options says how to parse. The zero value asks for the best form.
+type Options struct {
+	// Beam is the width of the search. Zero means the model's own.
+	Beam int
+	// NBest asks for up to that many different forms, in Result.Alternatives.
+	NBest int
+	// Lexicon adds names to the model's.
+	Lexicon *data.Lexicon
+	// MinConfidence rejects a form with less.
+	MinConfidence float64
+}
+
+func (o Options) internal() parser.Options {
+	options := parser.Options{Beam: o.Beam, NBest: o.NBest}
+	if o.Lexicon != nil {
+		options.Lexicons = []*data.Lexicon{o.Lexicon}
+	}
+	return options
+}
+
+// A Result is what a sentence means.
+type Result struct {
+	Sentence string `json:"sentence"`
+	// Form is in the notation of the training data. It is empty for a sentence
+	// that is blank or rejected.
+	Form string `json:"form"`
+	// Confidence is between 0 and 1.
+	Confidence float64 `json:"confidence"`
+	// UnknownWords lists the words that the model had to guess round.
+	UnknownWords []string `json:"unknown_words"`
+	// Alternatives lists the likeliest forms, best first, if NBest asked for them.
+	Alternatives []Alternative `json:"n_best,omitempty"`
+}
+
+// An Alternative is one of several forms for a sentence.
+type Alternative struct {
+	Form       string  `json:"form"`
+	Confidence float64 `json:"confidence"`
+}
+
+// Parse returns the likeliest form of a sentence. Unknown words are no error, but
+// a sentence beyond the limits on length is.
+func (m *Model) Parse(sentence string) (Result, error) { return m.ParseWith(sentence, Options{}) }
+
+// ParseWith is Parse with options.
+func (m *Model) ParseWith(sentence string, o Options) (Result, error) {
+	result := Result{Sentence: sentence, UnknownWords: []string{}}
+	hypotheses, err := m.parser().Parse(sentence, o.internal())
+	if err != nil || len(hypotheses) == 0 {
+		return result, err
+	}
+	best := &hypotheses[0]
+	result.Confidence, result.UnknownWords = math.Exp(best.LogProbability), m.parser().UnknownWords(best)
+	if result.Confidence >= o.MinConfidence {
+		result.Form = best.Form
+	}
+	for _, h := range hypotheses[:min(o.NBest, len(hypotheses))] {
+		result.Alternatives = append(result.Alternatives, Alternative{h.Form, math.Exp(h.LogProbability)})
+	}
+	return result, nil
+}
