@@ -20,6 +20,9 @@ func newRootCommand() *cobra.Command {
 	root.Example = "  purport demo"
 	// One command a line, in the order of the help.
 	root.AddCommand(
+		newTrainCommand(),
+		newParseCommand(),
+		newEvalCommand(),
 		newDataCommand(),
 		newBenchCommand(),
 	)

@@ -1,0 +1,69 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/purport/purport/data"
+	"github.com/purport/purport/internal/parser"
+	"github.com/purport/purport/model"
+)
+
+func registerDevice(cmd *cobra.Command, device *string) {
+	cmd.Flags().StringVar(device, "device", "cpu", "cpu or cuda")
+}
+
+func checkDevice(name string) error {
+	if name != "cpu" && name != "cuda" {
+		return usagef("there is no device %q; use cpu or cuda", name)
+	}
+	return nil
+}
+
+// modelFlags name a model and the device to run it on.
+type modelFlags struct{ path, device string }
+
+func (f *modelFlags) register(cmd *cobra.Command) {
+	cmd.Flags().StringVarP(&f.path, "model", "m", "", "`MODEL` file, from 'purport train'")
+	registerDevice(cmd, &f.device)
+	requireFlags(cmd, "model")
+}
+
+func (f *modelFlags) load() (*model.Model, error) {
+	if err := checkDevice(f.device); err != nil {
+		return nil, err
+	}
+	return model.LoadOn(f.device, f.path)
+}
+
+// parsingFlags are the flags of the commands that parse sentences.
+type parsingFlags struct {
+	model   modelFlags
+	options model.Options
+	lexicon string
+}
+
+func (f *parsingFlags) register(cmd *cobra.Command) {
+	f.model.register(cmd)
+	flags := cmd.Flags()
+	flags.StringVar(&f.lexicon, "lexicon", "", "`file` of names to add to the model's")
+	flags.IntVar(&f.options.Beam, "beam", 0, "width of the search (default: the model's)")
+	flags.Float64Var(&f.options.MinConfidence, "min-confidence", 0, "reject forms with less confidence than `P`")
+}
+
+// load completes the options and returns the model.
+func (f *parsingFlags) load(c *call) (m *model.Model, err error) {
+	for name, value := range map[string]int{"beam": f.options.Beam, "n-best": f.options.NBest} {
+		if c.Flags().Changed(name) && (value < 1 || value > parser.MaxBeam) {
+			return nil, usagef("--%s must be between 1 and %d, not %d", name, parser.MaxBeam, value)
+		}
+	}
+	if p := f.options.MinConfidence; !(p >= 0 && p <= 1) {
+		return nil, usagef("--min-confidence must be between 0 and 1, not %v", p)
+	}
+	if f.lexicon != "" {
+		if f.options.Lexicon, err = data.ReadLexicon(f.lexicon); err != nil {
+			return nil, err
+		}
+	}
+	return f.model.load()
+}

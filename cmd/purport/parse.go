@@ -1,0 +1,116 @@
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/purport/purport/internal/pipeline"
+	"github.com/purport/purport/model"
+)
+
+func newParseCommand() *cobra.Command {
+	var f parsingFlags
+	cmd := withAction(&cobra.Command{
+		Use:   "parse -m MODEL [SENTENCE...]",
+		Short: "Print the logical form of each sentence",
+		Long: `Print the logical form of each argument, or of each line of standard input.
+
+There is exactly one line of output for each sentence. It is empty for a blank
+or rejected one. With --n-best, tabs separate the forms.`,
+		Example: `  purport parse -m home.safetensors "dim the kitchen lights to 30 percent"`,
+	}, func(c *call, args []string) error {
+		m, err := f.load(c)
+		if err != nil {
+			return err
+		}
+		defer m.Close()
+		var readErr error
+		sentences := slices.Values(args)
+		if len(args) == 0 {
+			sentences = inputLines(c.InOrStdin(), &readErr)
+		}
+		number, failures := 0, 0
+		for result, err := range m.ParseAll(c.Context(), sentences, f.options, c.threads) {
+			if number++; err != nil {
+				c.warnf("sentence %d: %v", number, err)
+				failures++
+			}
+			if c.printResult(result, f.options); c.failed != nil {
+				return c.failed
+			}
+		}
+		if failures > 0 {
+			return fmt.Errorf("%d of %d sentences could not be parsed", failures, number)
+		}
+		return readErr
+	})
+	f.register(cmd)
+	cmd.Flags().IntVar(&f.options.NBest, "n-best", 0, "print up to `K` different forms")
+	return cmd
+}
+
+func (c *call) printResult(r model.Result, o model.Options) {
+	if c.json {
+		c.printJSON(r)
+		return
+	}
+	switch quoted := quoteAll(r.UnknownWords); len(r.UnknownWords) {
+	case 0:
+	case 1:
+		c.warnf("unknown word %s; `purport teach` can add it", quoted)
+	default:
+		c.warnf("unknown words %s; `purport teach` can add them", quoted)
+	}
+	line := r.Form
+	for _, other := range r.Alternatives[min(1, len(r.Alternatives)):] {
+		if other.Confidence >= o.MinConfidence {
+			line += "\t" + other.Form
+		}
+	}
+	c.printf("%s\n", line)
+}
+
+func quoteAll(words []string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = strconv.Quote(word)
+	}
+	return strings.Join(quoted, ", ")
+}
+
+// inputLines yields each line as it arrives, in UTF-8 or after a UTF-16 mark. Of a
+// line that is too long to parse it keeps just enough to be refused.
+func inputLines(input io.Reader, failed *error) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		reader := bufio.NewReaderSize(input, 2*pipeline.MaxSentenceBytes)
+		// Peeking at one byte never waits for more than the first line.
+		if first, _ := reader.Peek(1); len(first) == 1 && first[0] >= 0xef {
+			reader = bufio.NewReaderSize(transform.NewReader(reader, unicode.BOMOverride(transform.Nop)), reader.Size())
+		}
+		for {
+			start, more, err := reader.ReadLine()
+			if err != nil {
+				if err != io.EOF {
+					*failed = fmt.Errorf("cannot read standard input: %w", err)
+				}
+				return
+			}
+			line := string(start)
+			for more {
+				_, more, _ = reader.ReadLine()
+			}
+			if !yield(line) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,151 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"github.com/purport/purport/data"
+	"github.com/purport/purport/internal/atomicfile"
+	"github.com/purport/purport/train"
+)
+
+type trainFlags struct {
+	dataFlags
+	options                        train.Options
+	output, dev, devForms, vectors string
+	pairs                          int
+}
+
+func newTrainCommand() *cobra.Command {
+	var f trainFlags
+	cmd := withAction(&cobra.Command{
+		Use:   "train FILE -o MODEL",
+		Short: "Train a model from a file of sentences and their logical forms",
+		Long: `Train a model from a file of sentences and their logical forms.
+
+The model file holds the training examples, so sharing it shares them; see
+--omit-examples. Ctrl-C leaves MODEL.checkpoint, and the same command with
+--resume ends at the same weights as an unbroken run.`,
+		Example: "  purport train examples.tsv --lexicon names.tsv -o home.safetensors",
+		Args:    cobra.ExactArgs(1),
+	}, f.run)
+	f.register(cmd)
+	flags, o := cmd.Flags(), &f.options
+	flags.StringVarP(&f.output, "output", "o", "", "`MODEL` file to write")
+	flags.StringVar(&f.dev, "dev", "", "`file` of examples that picks the best epoch")
+	flags.StringVar(&f.devForms, "dev-forms", "", "`file` with one form a line, if --dev has one sentence a line")
+	flags.StringVar(&f.vectors, "vectors", "", "`file` of GloVe or word2vec vectors to start the words from")
+	flags.StringVar(&o.Preset, "preset", "default", "default, paper or best; the other flags override it")
+	flags.StringVar(&o.Decoder, "decoder", "seq", "seq or tree")
+	flags.IntVar(&f.pairs, "pairs", 0, "paraphrase pairs to mine; 0 turns paraphrase attention off")
+	flags.IntVar(&o.Hidden, "hidden", 0, "width of states and embeddings")
+	flags.IntVar(&o.Layers, "layers", 0, "LSTM layers in the encoder and in the decoder")
+	flags.IntVar(&o.Batch, "batch", 0, "examples in a batch")
+	flags.IntVar(&o.Epochs, "epochs", 0, "passes over the examples")
+	flags.Float64Var(&o.Rate, "rate", 0, "highest learning rate")
+	flags.Uint64Var(&o.Seed, "seed", 1, "seed of all that is random")
+	flags.StringVar(&o.Precision, "precision", "", "f32 or bf16, for matrix products (default bf16 where the processor has it)")
+	flags.BoolVar(&o.Resume, "resume", false, "continue from MODEL.checkpoint")
+	flags.BoolVar(&o.OmitExamples, "omit-examples", false, "keep the training examples out of the model file")
+	registerDevice(cmd, &o.Device)
+	requireFlags(cmd, "output")
+	return cmd
+}
+
+func (f *trainFlags) run(c *call, args []string) error {
+	if err := f.check(c, args[0]); err != nil {
+		return err
+	}
+	examples, err := f.file.read(c, args[0])
+	if err != nil {
+		return err
+	}
+	if err := f.readOptions(c); err != nil {
+		return err
+	}
+	// The heap is mostly buffers that live for the whole run and hold no pointers,
+	// so collecting early costs little and keeps the process near their size.
+	defer debug.SetGCPercent(debug.SetGCPercent(15))
+	ctx, stop := c.interruptible()
+	defer stop()
+	progress, endProgress := c.trainingProgress()
+	f.options.Progress = progress
+	m, report, err := train.Train(ctx, examples, f.options)
+	endProgress()
+	if errors.Is(err, context.Canceled) {
+		return fmt.Errorf("interrupted; %s holds the state, and the same command with --resume continues", f.options.Checkpoint)
+	} else if err != nil {
+		return err
+	}
+	defer m.Close()
+	if err := m.Save(f.output); err != nil {
+		return err
+	}
+	_ = os.Remove(f.options.Checkpoint) // usually there is none
+
+	if c.json {
+		c.printJSON(report)
+		return nil
+	}
+	c.printf("Trained on %d examples for %d epochs in %.1f s, on the %s.\n", report.Examples, report.Epochs, report.Seconds, report.Device)
+	if report.DevAccuracy != nil {
+		c.printf("Kept epoch %d, which has %.1f%% of %s right.\n", report.BestEpoch, 100**report.DevAccuracy, f.dev)
+	}
+	c.printf("Wrote %s (%d parameters).\n", f.output, report.Parameters)
+	return nil
+}
+
+// check finds what would waste a run, before it starts.
+func (f *trainFlags) check(c *call, input string) error {
+	for _, name := range []string{"hidden", "layers", "batch", "epochs", "rate"} {
+		if flag := c.Flags().Lookup(name); flag.Changed && flag.Value.String() == "0" {
+			return usagef("--%s must be above 0", name)
+		}
+	}
+	if c.Flags().Changed("pairs") {
+		f.options.Pairs = &f.pairs
+	}
+	f.options.Threads, f.options.Checkpoint = c.threads, f.output+".checkpoint"
+	if err := f.options.Check(); err != nil {
+		return usageError{err}
+	}
+	if err := refuseOverwrite("-o", f.output, input, f.file.FormsFile, f.dev, f.devForms, f.vectors, f.pipeline.lexicon); err != nil {
+		return err
+	}
+	return atomicfile.Check(f.output)
+}
+
+// readOptions reads the files that the flags name.
+func (f *trainFlags) readOptions(c *call) error {
+	o := &f.options
+	prepared, err := f.pipeline.options()
+	if err != nil {
+		return err
+	}
+	o.Lexicon, o.Stem, o.Unordered = prepared.Lexicon, prepared.Stem, prepared.Unordered
+	if f.dev != "" {
+		if o.Dev, err = f.file.readWith(c, f.dev, f.devForms, "--dev-forms"); err != nil {
+			return err
+		}
+	}
+	if f.vectors != "" {
+		o.Vectors, err = data.ReadVectorsWith(f.vectors, data.VectorOptions{Stem: o.Stem})
+	}
+	return err
+}
+
+// refuseOverwrite reports an output that is one of the command's inputs.
+func refuseOverwrite(flag, output string, inputs ...string) error {
+	target, err := os.Stat(output)
+	for _, input := range inputs {
+		if source, sourceErr := os.Stat(input); err == nil && sourceErr == nil && os.SameFile(target, source) {
+			return usagef("%s would overwrite the input %s; name another file", flag, input)
+		}
+	}
+	return nil
+}

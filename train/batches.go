@@ -1,0 +1,32 @@
+package train
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/purport/purport/internal/network"
+)
+
+// A planner deals an epoch's batches, reusing its memory from epoch to epoch.
+type planner struct {
+	examples []network.Example
+	batches  [][]network.Example
+}
+
+// plan returns shuffled batches of examples of like length. There is no padding to
+// save, but equal lanes keep the products of every step large.
+func (p *planner) plan(c *corpus, random *rand.Rand) [][]network.Example {
+	p.examples = append(p.examples[:0], c.examples...)
+	shuffle(random, p.examples)
+	slices.SortStableFunc(p.examples, func(a, b network.Example) int {
+		return cmp.Compare(len(a.Words)+len(a.Symbols), len(b.Words)+len(b.Symbols))
+	})
+	p.batches = slices.AppendSeq(p.batches[:0], slices.Chunk(p.examples, c.recipe.Batch))
+	shuffle(random, p.batches)
+	return p.batches
+}
+
+func shuffle[T any](random *rand.Rand, items []T) {
+	random.Shuffle(len(items), func(i, j int) { items[i], items[j] = items[j], items[i] })
+}

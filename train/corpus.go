@@ -1,0 +1,112 @@
+package train
+
+import (
+	"encoding/json"
+	"errors"
+	"slices"
+
+	"github.com/purport/purport/data"
+	"github.com/purport/purport/internal/network"
+	"github.com/purport/purport/internal/parser"
+	"github.com/purport/purport/internal/pipeline"
+	"github.com/purport/purport/internal/recipe"
+	"github.com/purport/purport/internal/vocab"
+)
+
+// A corpus is a training set as ids, with the recipe for it and all of the model
+// but its weights.
+type corpus struct {
+	recipe   recipe.Recipe
+	contents *parser.Contents
+	examples []network.Example // the paraphrase pairs come last
+	pairs    int
+}
+
+func architecture(r recipe.Recipe) network.Architecture {
+	return network.Architecture{Embedding: r.Embedding, Hidden: r.Hidden, Layers: r.Layers, Bidirectional: r.Bidirectional, Tree: r.Tree, Copy: r.Copy}
+}
+
+func newCorpus(examples []data.Example, o Options) (*corpus, error) {
+	if len(examples) == 0 {
+		return nil, errors.New("there are no examples to train on")
+	}
+	p, err := pipeline.Learn(examples, pipeline.Options{Lexicon: o.Lexicon, Stem: o.Stem, Unordered: o.Unordered})
+	if err != nil {
+		return nil, err
+	}
+	instances, err := p.PrepareAll(examples)
+	if err != nil {
+		return nil, err
+	}
+	c := &corpus{}
+	if c.recipe, err = o.recipe(recipe.Data{Examples: len(examples), Copied: copiedShare(instances)}); err != nil {
+		return nil, err
+	}
+	codec := newCodec(p, instances, c.recipe)
+	longest := 0
+	for _, instance := range instances {
+		c.examples = append(c.examples, codec.Encode(instance.Sentence).Example(instance.Symbols))
+		longest = max(longest, len(instance.Symbols))
+	}
+	for _, pair := range pipeline.MinePairs(instances, p, c.recipe.Pairs, c.recipe.Seed) {
+		example := c.examples[pair[1]]
+		example.Context = c.examples[pair[0]].Words
+		c.examples, c.pairs = append(c.examples, example), c.pairs+1
+	}
+
+	c.contents = &parser.Contents{
+		Codec: codec, Architecture: architecture(c.recipe),
+		Decoding: parser.Decoding{Precision: c.recipe.Precision, Beam: c.recipe.Beam, MaxSteps: 2*longest + 10, Smoothing: c.recipe.Smoothing},
+	}
+	c.contents.Architecture.Words, c.contents.Architecture.Symbols = codec.Words.Len(), codec.Symbols.Len()
+	if !o.OmitExamples {
+		c.contents.Examples = parser.EncodeExamples(examples)
+	}
+	c.contents.Recipe, err = json.Marshal(c.recipe)
+	return c, err
+}
+
+// rareCount is the most examples that a rare symbol occurs in.
+const rareCount = 2
+
+// copiedShare returns the share of instances whose form has a rare symbol that
+// their sentence could supply. It estimates how often new sentences will need one
+// that training never saw.
+func copiedShare(instances []pipeline.Instance) float64 {
+	counts := map[string]int{}
+	for _, instance := range instances {
+		for _, symbol := range instance.Symbols {
+			counts[symbol]++
+		}
+	}
+	copied := 0
+	for _, instance := range instances {
+		if slices.ContainsFunc(instance.Symbols, func(s string) bool { return counts[s] <= rareCount && slices.Contains(instance.Copies, s) }) {
+			copied++
+		}
+	}
+	return float64(copied) / float64(len(instances))
+}
+
+// newCodec builds the vocabularies. With a pointer, a symbol that can always be
+// copied is left to it, so that it learns to copy whatever stands in that place.
+func newCodec(p *pipeline.Pipeline, instances []pipeline.Instance, r recipe.Recipe) *parser.Codec {
+	codec := parser.Codec{Pipeline: p, Copy: r.Copy}
+	if r.Renumber {
+		codec.Series = parser.NewSeries(p, instances)
+	}
+	words, symbols := map[string]int{}, map[string]int{}
+	for _, instance := range instances {
+		renaming := codec.Series.Renaming(p, instance.Words)
+		for _, word := range instance.Words {
+			words[renaming.Apply(word)]++
+		}
+		for _, symbol := range instance.Symbols {
+			if _, placeholder := p.IsPlaceholder(symbol); placeholder || !r.Copy || !slices.Contains(instance.Copies, symbol) {
+				symbols[renaming.Apply(symbol)]++
+			}
+		}
+	}
+	codec.Words, codec.Symbols = vocab.Frequent(words, r.MinCount), vocab.Frequent(symbols, 1, "(", ")")
+	return parser.NewCodec(codec)
+}

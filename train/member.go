@@ -1,0 +1,85 @@
+package train
+
+import (
+	"context"
+	"math/rand/v2"
+
+	"github.com/purport/purport/data"
+	"github.com/purport/purport/encoder"
+	"github.com/purport/purport/internal/device"
+	"github.com/purport/purport/internal/network"
+	"github.com/purport/purport/internal/optimise"
+	"github.com/purport/purport/internal/parser"
+	"github.com/purport/purport/internal/vocab"
+)
+
+// A member trains one network of the ensemble, on a device of its own.
+type member struct {
+	position
+	corpus    *corpus
+	seed      uint64
+	device    device.Device
+	optimiser *optimise.Optimiser
+	planner   planner
+	batcher   *network.Batcher
+	batch     network.Batch // the one that the graph reads
+}
+
+// position is how far a member has come in the current epoch. All that is random
+// follows from the seed and the position, so a checkpoint needs no generator's state.
+type position struct {
+	Batch    int     `json:"batch"`
+	Steps    int     `json:"steps"` // since training began
+	Loss     float64 `json:"loss"`
+	Examples int     `json:"examples"`
+}
+
+// initialBound is that of the first weights, as published.
+const initialBound = 0.08
+
+// batchesAhead is how many batches reach the device in one copy.
+const batchesAhead = 256
+
+func newMember(c *corpus, index int, d device.Device, vectors *data.Vectors) (*member, error) {
+	a, r := c.contents.Architecture, &c.recipe
+	m := &member{corpus: c, seed: r.Seed*parser.MaxMembers + uint64(index), device: d, batcher: a.NewBatcher(d)}
+	weights := a.Random(m.random(-1), initialBound)
+	if vectors != nil {
+		table := weights.Find(encoder.Table)
+		for i, word := range c.contents.Words.Tokens() {
+			if vector, ok := vectors.Lookup(word); ok {
+				parser.StartFromVector(table.Data[(vocab.Reserved+i)*table.Cols:][:table.Cols], vector)
+			}
+		}
+	}
+	rule := optimise.RMSProp(r.Rate)
+	if r.Adam {
+		rule = optimise.Adam(r.Rate)
+	}
+	m.optimiser = optimise.New(d, rule, weights, nil)
+	m.optimiser.Seed = m.seed
+	return m, m.optimiser.Compile(a.Loss(m.optimiser.Graph, &m.batch, r.Dropout, r.Smoothing))
+}
+
+func (m *member) random(epoch int) *rand.Rand { return rand.New(rand.NewPCG(m.seed, uint64(epoch))) }
+
+// runEpoch trains to the end of an epoch, or until the context ends. Only then
+// does it wait for the device.
+func (m *member) runEpoch(ctx context.Context, epoch int) error {
+	plan := m.planner.plan(m.corpus, m.random(epoch))
+	var staged []network.Batch
+	for ; m.Batch < len(plan) && ctx.Err() == nil; m.Batch++ {
+		if len(staged) == 0 {
+			staged = m.batcher.Stage(plan[m.Batch:min(m.Batch+batchesAhead, len(plan))]...)
+		}
+		m.batch, staged = staged[0], staged[1:]
+		m.optimiser.Rule.Rate = m.corpus.recipe.RateAt(epoch, m.Batch, len(plan))
+		if err := m.optimiser.Step(); err != nil {
+			return err
+		}
+		m.Examples += len(plan[m.Batch])
+	}
+	loss, err := m.optimiser.TakeLoss()
+	m.Loss, m.Steps = m.Loss+loss, m.optimiser.Steps
+	return err
+}

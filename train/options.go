@@ -1,0 +1,120 @@
+package train
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/purport/purport/data"
+	"github.com/purport/purport/internal/device"
+	"github.com/purport/purport/internal/recipe"
+)
+
+// Options says how to train. The zero value is the default preset on all cores.
+type Options struct {
+	// Preset is "default", the best model that trains in seconds; "paper", the
+	// published one; or "best". It fills in what the fields below leave zero.
+	Preset string
+	// Decoder is "seq" or "tree".
+	Decoder string
+	// Pairs is the number of paraphrase pairs to mine. A pointer to 0 turns
+	// paraphrase attention off.
+	Pairs                         *int
+	Hidden, Layers, Batch, Epochs int
+	// Rate is the highest learning rate.
+	Rate float64
+	// Seed decides all that is random. The same seed, data and machine give the
+	// same model, on any number of threads.
+	Seed uint64
+	// Precision is that of matrix products, "f32" or "bf16". A processor that lacks
+	// bf16 uses f32.
+	Precision string
+
+	// Dev, if given, picks the epoch whose weights are kept.
+	Dev []data.Example
+	// Lexicon lists the names to replace by placeholders.
+	Lexicon *data.Lexicon
+	// Vectors gives words their first embeddings. With Stem, they must be of stems.
+	Vectors *data.Vectors
+	// Stem names the language to stem words in, if any.
+	Stem string
+	// Unordered lists the operators whose children may come in any order. Nil means
+	// "and" and "or".
+	Unordered []string
+	// OmitExamples keeps the training set out of the model. Whoever gets the file can
+	// otherwise read it, but teaching and explaining need it.
+	OmitExamples bool
+
+	// Device is "cpu" or "cuda".
+	Device  string
+	Threads int
+	// Checkpoint is a path to save the state of training at, from time to time and
+	// when the context ends. The caller removes it once the model is safe.
+	Checkpoint string
+	// Resume continues from Checkpoint, to the same weights as an unbroken run.
+	Resume bool
+	// Progress, if set, is called after each epoch.
+	Progress func(Progress)
+
+	// Adjust is for this module's own experiments, which vary the whole recipe.
+	Adjust func(*recipe.Recipe)
+}
+
+// Progress describes an epoch that has ended.
+type Progress struct {
+	Epoch  int     `json:"epoch"` // counted from 1
+	Epochs int     `json:"epochs"`
+	Loss   float64 `json:"loss"` // the mean for an example
+	// DevAccuracy is nil if there is no development set.
+	DevAccuracy *float64      `json:"dev_accuracy,omitempty"`
+	Duration    time.Duration `json:"-"` // without scoring the development set
+}
+
+// Limits on a run.
+const (
+	maxBatch  = 4096
+	maxEpochs = 100_000
+	maxPairs  = 10_000_000
+)
+
+// Check reports options that no data could be trained with.
+func (o Options) Check() error {
+	_, err := o.recipe(recipe.Data{Examples: 1})
+	return err
+}
+
+// recipe returns the preset's recipe with the options' changes.
+func (o Options) recipe(d recipe.Data) (recipe.Recipe, error) {
+	r, err := recipe.New(o.Preset, d, o.Decoder == "tree")
+	if err != nil {
+		return r, err
+	}
+	if o.Hidden != 0 {
+		r.Hidden, r.Embedding = o.Hidden, o.Hidden
+	}
+	if o.Pairs != nil {
+		r.Pairs = *o.Pairs
+	}
+	r.Layers, r.Batch, r.Epochs = cmp.Or(o.Layers, r.Layers), cmp.Or(o.Batch, r.Batch), cmp.Or(o.Epochs, r.Epochs)
+	r.Seed, r.Rate, r.Precision = o.Seed, cmp.Or(float32(o.Rate), r.Rate), cmp.Or(device.Precision(o.Precision), r.Precision)
+	if o.Adjust != nil {
+		o.Adjust(&r)
+	}
+	switch {
+	case o.Decoder != "" && o.Decoder != "seq" && o.Decoder != "tree":
+		return r, fmt.Errorf("there is no decoder %q; use seq or tree", o.Decoder)
+	case o.Device != "" && o.Device != "cpu" && o.Device != "cuda":
+		return r, fmt.Errorf("there is no device %q; use cpu or cuda", o.Device)
+	case r.Precision != device.Float32 && r.Precision != device.BFloat16:
+		return r, fmt.Errorf("there is no precision %q; use f32 or bf16", r.Precision)
+	case r.Batch < 1 || r.Batch > maxBatch:
+		return r, fmt.Errorf("the batch size must be between 1 and %d, not %d", maxBatch, r.Batch)
+	case r.Epochs < 1 || r.Epochs > maxEpochs:
+		return r, fmt.Errorf("the number of epochs must be between 1 and %d, not %d", maxEpochs, r.Epochs)
+	case r.Pairs < 0 || r.Pairs > maxPairs:
+		return r, fmt.Errorf("the number of pairs must be between 0 and %d, not %d", maxPairs, r.Pairs)
+	case !(r.Rate > 0) || r.Rate-r.Rate != 0:
+		return r, fmt.Errorf("the rate must be a positive number, not %v", r.Rate)
+	}
+	return r, architecture(r).Check()
+}

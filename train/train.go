@@ -1,0 +1,220 @@
+// Package train makes a model from examples: it prepares the data, deals
+// batches, runs the optimiser and keeps checkpoints.
+package train
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/purport/purport/data"
+	"github.com/purport/purport/internal/device/open"
+	"github.com/purport/purport/internal/network"
+	"github.com/purport/purport/internal/optimise"
+	"github.com/purport/purport/internal/parser"
+	"github.com/purport/purport/internal/stats"
+	"github.com/purport/purport/model"
+)
+
+// A Report describes a finished run.
+type Report struct {
+	Examples   int     `json:"examples"`
+	Pairs      int     `json:"pairs"`
+	Epochs     int     `json:"epochs"`
+	Parameters int     `json:"parameters"`
+	Device     string  `json:"device"`
+	Loss       float64 `json:"loss"` // of the last epoch, for an example
+	// SecondsPerEpoch is the median, without the first epoch if there are others.
+	SecondsPerEpoch float64 `json:"seconds_per_epoch"`
+	Seconds         float64 `json:"seconds"`
+	// With a development set: the epoch that was kept, and its accuracy.
+	BestEpoch   int      `json:"best_epoch,omitempty"`
+	DevAccuracy *float64 `json:"dev_accuracy,omitempty"`
+}
+
+// Train returns a model of the examples. If the context ends first, it leaves a
+// checkpoint where the options name one, and its error wraps the context's.
+func Train(ctx context.Context, examples []data.Example, o Options) (*model.Model, Report, error) {
+	began := time.Now()
+	c, err := newCorpus(examples, o)
+	if err != nil {
+		return nil, Report{}, err
+	}
+	r := &run{options: o, corpus: c, fingerprint: fingerprint(examples, c, o)}
+	defer r.close()
+	if err := r.start(); err != nil {
+		return nil, Report{}, err
+	}
+	if err := r.train(ctx); err != nil {
+		return nil, Report{}, err
+	}
+	weights := r.best
+	if weights == nil {
+		if weights, err = r.weights(); err != nil {
+			return nil, Report{}, err
+		}
+	}
+	p, err := parser.New(c.contents.WithMembers(weights), o.Device)
+	if err != nil {
+		return nil, Report{}, err
+	}
+	report := Report{
+		Examples: len(examples), Pairs: c.pairs, Epochs: c.recipe.Epochs, Parameters: len(weights) * weights[0].Count(),
+		Device: r.members[0].device.Name(), Loss: r.Loss, Seconds: time.Since(began).Seconds(),
+		SecondsPerEpoch: stats.Median(r.seconds[min(1, max(0, len(r.seconds)-1)):]),
+	}
+	if r.best != nil {
+		report.BestEpoch, report.DevAccuracy = r.BestEpoch, &r.BestAccuracy
+	}
+	return (*model.Model)(p), report, nil
+}
+
+// A run trains an ensemble's members epoch by epoch, side by side.
+type run struct {
+	standing
+	options     Options
+	corpus      *corpus
+	fingerprint string
+	members     []*member
+	together    int // how many members train at once
+	best        []network.Weights
+	seconds     []float64
+}
+
+// standing is how far a run has come.
+type standing struct {
+	Epoch        int     `json:"epoch"` // finished ones
+	Loss         float64 `json:"loss"`
+	BestEpoch    int     `json:"best_epoch"`
+	BestAccuracy float64 `json:"best_accuracy"`
+}
+
+// start makes the members. Whole networks need no coordination, so cores go to
+// members first, and to threads within each after that.
+func (r *run) start() error {
+	o, recipe := r.options, r.corpus.recipe
+	threads := runtime.GOMAXPROCS(0)
+	if o.Threads > 0 {
+		threads = min(threads, o.Threads)
+	}
+	r.together = min(threads, recipe.Members)
+	if o.Device == "cuda" {
+		r.together = recipe.Members
+	}
+	for i := range recipe.Members {
+		d, err := open.Device(o.Device, open.Options{Threads: max(1, threads/r.together), Precision: recipe.Precision})
+		if err != nil {
+			return err
+		}
+		m, err := newMember(r.corpus, i, d, o.Vectors)
+		if r.members = append(r.members, m); err != nil {
+			return err
+		}
+	}
+	if o.Resume {
+		return r.restore()
+	}
+	return nil
+}
+
+func (r *run) close() {
+	for _, m := range r.members {
+		m.device.Close()
+	}
+}
+
+// checkpointEvery bounds the work that a crash can lose.
+const checkpointEvery = 30 * time.Second
+
+func (r *run) train(ctx context.Context) error {
+	saved := time.Now()
+	for r.Epoch < r.corpus.recipe.Epochs {
+		began := time.Now()
+		var group errgroup.Group
+		group.SetLimit(r.together)
+		for _, m := range r.members {
+			group.Go(func() error { return m.runEpoch(ctx, r.Epoch) })
+		}
+		if err := group.Wait(); errors.Is(err, optimise.ErrDiverged) {
+			return fmt.Errorf("%w in epoch %d, and nothing was saved; lower the learning rate (--rate, now %v)", err, r.Epoch+1, r.corpus.recipe.Rate)
+		} else if err != nil {
+			return fmt.Errorf("epoch %d: %w", r.Epoch+1, err)
+		}
+		if ctx.Err() != nil {
+			return r.interrupt(ctx)
+		}
+		if err := r.endEpoch(context.WithoutCancel(ctx), time.Since(began)); err != nil {
+			return err
+		}
+		if r.options.Checkpoint != "" && time.Since(saved) > checkpointEvery {
+			if err := r.save(); err != nil {
+				return err
+			}
+			saved = time.Now()
+		}
+	}
+	return nil
+}
+
+func (r *run) interrupt(ctx context.Context) error {
+	if r.options.Checkpoint != "" {
+		if err := r.save(); err != nil {
+			return err
+		}
+	}
+	return fmt.Errorf("training stopped in epoch %d: %w", r.Epoch+1, ctx.Err())
+}
+
+func (r *run) endEpoch(ctx context.Context, took time.Duration) error {
+	r.Epoch, r.Loss, r.seconds = r.Epoch+1, 0, append(r.seconds, took.Seconds())
+	for _, m := range r.members {
+		r.Loss += m.Loss / float64(m.Examples*len(r.members))
+		m.position = position{Steps: m.Steps}
+	}
+	progress := Progress{Epoch: r.Epoch, Epochs: r.corpus.recipe.Epochs, Loss: r.Loss, Duration: took}
+	if len(r.options.Dev) > 0 {
+		accuracy, err := r.keepIfBest(ctx)
+		if err != nil {
+			return err
+		}
+		progress.DevAccuracy = &accuracy
+	}
+	if r.options.Progress != nil {
+		r.options.Progress(progress)
+	}
+	return nil
+}
+
+// keepIfBest scores the weights on the development set. Of equals, the later wins.
+func (r *run) keepIfBest(ctx context.Context) (float64, error) {
+	weights, err := r.weights()
+	if err != nil {
+		return 0, err
+	}
+	p, err := parser.New(r.corpus.contents.WithMembers(weights), r.options.Device)
+	if err != nil {
+		return 0, err
+	}
+	defer p.Close()
+	right, err := p.Judge(ctx, r.options.Dev, parser.Options{Beam: 1}, r.options.Threads)
+	accuracy := parser.Share(right)
+	if err == nil && accuracy >= r.BestAccuracy {
+		r.best, r.BestEpoch, r.BestAccuracy = weights, r.Epoch, accuracy
+	}
+	return accuracy, err
+}
+
+func (r *run) weights() ([]network.Weights, error) {
+	all := make([]network.Weights, len(r.members))
+	for i, m := range r.members {
+		var err error
+		if all[i], err = m.optimiser.Weights(); err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
+}
