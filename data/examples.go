@@ -8,6 +8,7 @@ package data
 import (
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/purport/purport/internal/notation"
 	"github.com/purport/purport/internal/records"
@@ -58,10 +59,26 @@ func ParseExamples(name string, r io.Reader, o ReadOptions) ([]Example, error) {
 	for i, row := range rows {
 		examples[i] = Example{row.Cells[0], row.Cells[1], name, row.Line}
 	}
+	if o == (ReadOptions{}) && looksSwapped(examples) {
+		return nil, fmt.Errorf("%s:%d: the sentences end in brackets and the forms do not; put the sentence first, or %w",
+			name, examples[0].Line, records.ErrWhichColumn)
+	}
 	if i, err := checkForms(examples); err != nil {
 		return nil, fmt.Errorf("%s:%d: %w", name, examples[i].Line, err)
 	}
 	return examples, nil
+}
+
+// looksSwapped reports whether the forms seem to be in the sentences' column.
+func looksSwapped(examples []Example) bool {
+	endsInBracket := func(s string) bool { return strings.HasSuffix(s, ")") || strings.HasSuffix(s, "]") }
+	swapped := 0
+	for _, e := range examples {
+		if endsInBracket(e.Sentence) && !endsInBracket(e.Form) {
+			swapped++
+		}
+	}
+	return 2*swapped > len(examples)
 }
 
 // parseParallel pairs the lines of two files. Blank lines are skipped, unless

@@ -73,6 +73,7 @@ func TestOrdinaryFilesReadLikeACleanOne(t *testing.T) {
 	for name, content := range map[string]string{
 		"header":          "Utterance\tLogical Form\n" + cleanTSV,
 		"title":           "Our examples\nExported\t1 May\n\nsentence\tlf\n" + cleanTSV,
+		"remarks":         "# Ours\n```tsv\n" + cleanTSV + "```\n",
 		"empty columns":   "\t" + strings.ReplaceAll(cleanTSV, "\n", "\t\t\n\t"),
 		"quoted TSV":      `"go, ""now"""` + "\t" + `"go(a, ""b; c"")"` + "\ncafé \t find(x)\n",
 		"CSV":             cleanCSV,
@@ -118,6 +119,9 @@ func expectError(t *testing.T, err error, want string) {
 func TestBadFilesNameTheLineAndCause(t *testing.T) {
 	for content, want := range map[string]string{
 		"":                                   "x: the file is empty",
+		"f(a)\tgo\ng(b)\tstop\n":             "x:1: the sentences end in brackets",
+		"\"two\nlines\"\tf(a)\nb\tf（a）\n":    "x:3: f（a） has a full-width bracket",
+		"\"a\tf(a)\nb\"\tf(b\n":              "x:2: unbalanced",
 		"sentence\tform\n":                   "x: the file has no rows",
 		cleanTSV + "no tab f(a, b)\n":        "x:3: the line has no TAB",
 		"title or example?\n" + cleanTSV:     "x:1: the line has no TAB",

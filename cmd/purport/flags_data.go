@@ -103,7 +103,13 @@ func (f *dataFlags) learn(c *call, path string) ([]data.Example, *pipeline.Pipel
 		return nil, nil, err
 	}
 	p, err := pipeline.Learn(examples, options)
-	return examples, p, err
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, warning := range p.Warnings() {
+		c.warnf("%s", warning)
+	}
+	return examples, p, nil
 }
 
 // prepare reads the examples and returns them as the model would see them.

@@ -119,7 +119,7 @@ func AppendKey(key []byte, word string) []byte {
 const maxMeanings = 64
 
 // Add indexes a name. A name without a type takes what follows the last colon
-// of its constant, or else "name". A repeated name is dropped.
+// of its constant, or else "name". Types are case-folded, and a repeated name is dropped.
 func (x *Index) Add(name Name) error {
 	name = Name{oneLine(name.Phrase), oneLine(name.Constant), oneLine(name.Type)}
 	x.tokens = text.AppendTokens(x.tokens[:0], name.Phrase)
@@ -133,6 +133,7 @@ func (x *Index) Add(name Name) error {
 	case name.Type == "":
 		name.Type = typeOf(name.Constant)
 	}
+	name.Type = text.Fold(strings.TrimSuffix(name.Type, "."))
 	if x.fields.Len()+len(name.Phrase)+len(name.Constant)+len(name.Type) > math.MaxInt32 {
 		return errors.New("the lexicon is larger than 2 GiB, which is the limit")
 	}

@@ -53,9 +53,12 @@ func lex(tokens []token, form string, kind Kind, loose bool) ([]token, error) {
 		case kind == Call && strings.ContainsRune(comparison, r):
 			size = len(rest) - len(strings.TrimLeft(rest, comparison))
 		case kind == Call:
-			size = atomLength(rest, "()[]{},;="+comparison)
+			size = atomLength(rest, marks+comparison)
 		default:
 			size = atomLength(rest, marks)
+		}
+		if kind != Bracket && !IsString(rest[:size]) && hasWideBracket(rest[:size]) {
+			return tokens, fmt.Errorf("%.40s has a full-width bracket; write ( and ) instead, or quote it", rest[:size])
 		}
 		if len(tokens) == MaxSymbols {
 			return tokens, errTooLong
@@ -67,6 +70,10 @@ func lex(tokens []token, form string, kind Kind, loose bool) ([]token, error) {
 }
 
 var errTooLong = errors.New("the form has more than 4096 tokens, which is the limit; split the example")
+
+func hasWideBracket(atom string) bool {
+	return strings.Contains(atom, "（") || strings.Contains(atom, "）")
+}
 
 func atomLength(s, stops string) int {
 	for i, r := range s {

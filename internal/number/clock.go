@@ -12,6 +12,10 @@ type Clock struct {
 	Hour, Minute int // Hour is 0 to 23
 	// Tokens is how many tokens it covers.
 	Tokens int
+	// Half is the "am" or "pm" among them. It ends the last token if Attached is
+	// set, and else is the last token.
+	Half     string
+	Attached bool
 	// Bare says that only its neighbours make it a time: "at 5", "by 1730".
 	Bare bool
 	// EitherHalf says that it could also be twelve hours later.
@@ -37,12 +41,12 @@ func ClockAt(tokens []text.Token) (Clock, bool) {
 		return Clock{}, false
 	}
 	c.Tokens += skipped
-	if rest := tokens[c.Tokens:]; startsWith(rest, "o'clock") || startsWith(rest, "oclock") {
+	if rest := tokens[c.Tokens:]; half == "" && (startsWith(rest, "o'clock") || startsWith(rest, "oclock")) {
 		c.Tokens, c.Bare = c.Tokens+1, false
 	}
 	if half == "" && c.Tokens < len(tokens) {
 		if half = halfOf(tokens[c.Tokens].Word); half != "" {
-			c.Tokens++
+			c.Half, c.Tokens = tokens[c.Tokens].Word, c.Tokens+1
 		}
 	}
 	if half != "" && c.Hour > 12 {
@@ -94,7 +98,7 @@ func face(tokens []text.Token, withMinutes bool) (c Clock, half string, ok bool)
 		return Clock{}, "", false
 	}
 	hour, minute := word[:len(word)-len(attached)], "00"
-	c.Bare = !strings.Contains(hour, ":")
+	c.Bare, c.Half, c.Attached = !strings.Contains(hour, ":"), attached, attached != ""
 	if mark := strings.IndexAny(hour, ":."); mark >= 0 {
 		hour, minute = hour[:mark], hour[mark+1:]
 	} else if len(hour) > 2 {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/purport/purport/data"
 	"github.com/purport/purport/internal/pipeline"
-	"github.com/purport/purport/internal/testkit"
 )
 
 func benchmarkRead(b *testing.B, p *pipeline.Pipeline, examples []data.Example) {
@@ -28,7 +27,7 @@ func BenchmarkRead(b *testing.B) {
 		for i := range names {
 			names[i] = data.Name{Phrase: fmt.Sprintf("new town%d", i), Constant: fmt.Sprintf("town%d:c", i)}
 		}
-		lexicon := must(must(data.ReadLexicon(testkit.Path(b, set.lexicon)))(b).With(names...))(b)
+		lexicon := must(set.pipelineOptions(b).Lexicon.With(names...))(b)
 		benchmarkRead(b, must(pipeline.Learn(set.read(b, set.train), pipeline.Options{Lexicon: lexicon}))(b), set.read(b, set.test))
 	})
 }
@@ -56,7 +55,7 @@ func BenchmarkLoad(b *testing.B) {
 
 func BenchmarkLearn(b *testing.B) {
 	set := raw("atis")
-	examples, lexicon := set.read(b, set.train), must(data.ReadLexicon(testkit.Path(b, set.lexicon)))(b)
+	examples, lexicon := set.read(b, set.train), set.pipelineOptions(b).Lexicon
 	for b.Loop() {
 		must(must(pipeline.Learn(examples, pipeline.Options{Lexicon: lexicon}))(b).PrepareAll(examples))(b)
 	}

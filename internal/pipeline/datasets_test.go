@@ -45,14 +45,18 @@ func (set dataSet) read(t testing.TB, name string) []data.Example {
 	return must(data.ReadExamples(path, options))(t)
 }
 
+func (set dataSet) pipelineOptions(t testing.TB) (o pipeline.Options) {
+	t.Helper()
+	if set.lexicon != "" {
+		o.Lexicon = must(data.ReadLexicon(testkit.Path(t, set.lexicon)))(t)
+	}
+	return o
+}
+
 // learn returns the set's pipeline as a saved model would have it.
 func (set dataSet) learn(t testing.TB) *pipeline.Pipeline {
 	t.Helper()
-	var options pipeline.Options
-	if set.lexicon != "" {
-		options.Lexicon = must(data.ReadLexicon(testkit.Path(t, set.lexicon)))(t)
-	}
-	return reload(t, must(pipeline.Learn(set.read(t, set.train), options))(t))
+	return reload(t, must(pipeline.Learn(set.read(t, set.train), set.pipelineOptions(t)))(t))
 }
 
 func reload(t testing.TB, p *pipeline.Pipeline) *pipeline.Pipeline {
@@ -93,6 +97,43 @@ func TestBenchmarksPassThroughTokenForToken(t *testing.T) {
 	}
 }
 
+// Read must pick the gold reading in examples that the prior has not seen. With
+// -v this prints the figures of docs/data.md.
+func TestReadingsOfHeldOutExamples(t *testing.T) {
+	const folds = 4
+	for _, set := range []dataSet{raw("geo"), raw("atis"), raw("jobs")} {
+		examples, options := set.read(t, set.train), set.pipelineOptions(t)
+		var first, anywhere, readings float64
+		for fold := range folds {
+			var train, heldOut []data.Example
+			for i, e := range examples {
+				if i%folds == fold {
+					heldOut = append(heldOut, e)
+				} else {
+					train = append(train, e)
+				}
+			}
+			p := must(pipeline.Learn(train, options))(t)
+			for _, instance := range must(p.PrepareAll(heldOut))(t) {
+				all := must(p.Read(instance.Text))(t)
+				rank := slices.IndexFunc(all, func(s pipeline.Sentence) bool { return slices.Equal(s.Arguments, instance.Arguments) })
+				if rank == 0 {
+					first++
+				}
+				if rank >= 0 {
+					anywhere++
+				}
+				readings += float64(len(all))
+			}
+		}
+		n := float64(len(examples))
+		t.Logf("%s: first reading %.2f%%, any reading %.2f%%, %.2f readings", set.name, 100*first/n, 100*anywhere/n, readings/n)
+		if first/n < 0.99 || readings/n > 1.3 {
+			t.Errorf("%s: want the first reading right for 99%%, and at most 1.3 readings", set.name)
+		}
+	}
+}
+
 // With -v this prints the figures of docs/data.md.
 func TestEveryLineOfEveryDataSetComesBack(t *testing.T) {
 	unaided := folder("geo/raw")
@@ -106,32 +147,16 @@ func TestEveryLineOfEveryDataSetComesBack(t *testing.T) {
 			p := set.learn(t)
 			for _, file := range []string{set.train, set.test} {
 				examples := set.read(t, file)
-				var verbatim, first, anywhere, readings float64
+				verbatim := 0
 				for _, e := range examples {
 					instance := must(p.Prepare(e))(t)
-					form := p.Write(instance.Symbols, nil, instance.Sentence)
-					if !p.Same(form, e.Form) {
+					if form := p.Write(instance.Symbols, nil, instance.Sentence); form == e.Form {
+						verbatim++
+					} else if !p.Same(form, e.Form) || p.Echo == nil {
 						t.Errorf("line %d: %s was written %s", e.Line, e.Form, form)
 					}
-					if form == e.Form {
-						verbatim++
-					}
-					all := must(p.Read(e.Sentence))(t)
-					rank := slices.IndexFunc(all, func(s pipeline.Sentence) bool { return slices.Equal(s.Arguments, instance.Arguments) })
-					if rank == 0 {
-						first++
-					}
-					if rank >= 0 {
-						anywhere++
-					}
-					readings += float64(len(all))
 				}
-				n := float64(len(examples))
-				t.Logf("%s: verbatim %.1f%%, first reading %.1f%%, any reading %.1f%%, %.2f readings",
-					file, 100*verbatim/n, 100*first/n, 100*anywhere/n, readings/n)
-				if first/n < 0.95 {
-					t.Errorf("%s: the first reading is the gold one for only %.1f%%", file, 100*first/n)
-				}
+				t.Logf("%s: %d of %d come back character for character", file, verbatim, len(examples))
 			}
 		})
 	}

@@ -23,7 +23,7 @@ const (
 	minLikeness    = 0.45 // of a phrase to its constant
 	// A constant in a larger share of the examples than this is learned well as a
 	// word, and often decides other parts of the form.
-	maxConstantShare = 0.15
+	maxConstantShare = 0.25
 )
 
 // constant is a leaf that might be a name, and the samples whose form has it.

@@ -27,6 +27,9 @@ type mention struct {
 
 // findMentions returns all possible arguments, by their first token.
 func (p *Pipeline) findMentions(tokens []text.Token, extra []*data.Lexicon) []mention {
+	if p.Echo != nil {
+		return nil
+	}
 	var mentions []mention
 	for start := range tokens {
 		first := len(mentions)
@@ -117,8 +120,9 @@ func (p *Pipeline) wrap(kind, constant, wrapper string) []string {
 }
 
 // learnWrappers finds the types whose constants the lexicon lists bare, but
-// forms write in quotes or with the type attached.
-func (p *Pipeline) learnWrappers(samples []sample) map[string]string {
+// forms write in quotes or with the type attached. It also reports whether any
+// form uses any name.
+func (p *Pipeline) learnWrappers(samples []sample) (wrappers map[string]string, used bool) {
 	options := [...]string{"", `"`, "'", suffixWrapper}
 	found := map[string][len(options)]int{}
 	for _, s := range samples {
@@ -126,19 +130,19 @@ func (p *Pipeline) learnWrappers(samples []sample) map[string]string {
 			counts := found[m.kind]
 			for i, wrapper := range options {
 				if s.find(p.wrap(m.kind, m.constant, wrapper), nil, 0) >= 0 {
-					counts[i]++
+					counts[i], used = counts[i]+1, true
 				}
 			}
 			found[m.kind] = counts
 		}
 	}
-	wrappers := map[string]string{}
+	wrappers = map[string]string{}
 	for kind, counts := range found {
 		if best := slices.Index(counts[:], slices.Max(counts[:])); best > 0 {
 			wrappers[kind] = options[best]
 		}
 	}
-	return wrappers
+	return wrappers, used
 }
 
 // find returns the first position, from the one given, at which the form has a

@@ -31,10 +31,11 @@ type writing struct {
 }
 
 // The formats, each named by how it writes 3 or five past nine in the morning.
-// Of formats that fit equally well, the first is taken.
+// Those that end in a bar use a twelve-hour clock, and leave "am" and "pm" to the
+// model, as (pm 9 5) needs. Of formats that fit equally well, the first is taken.
 var (
 	numberFormats = [...]string{"3", "3.0"}
-	clockFormats  = [...]string{"9 5", "09:05", "9:05", "09:05:00", "905", "0905", "09_05", "9:05am", "9"}
+	clockFormats  = [...]string{"9 5", "09:05", "9:05", "09:05:00", "905", "0905", "09_05", "9:05am", "9", "9 5|", "9:05|"}
 )
 
 func (w writing) isClock() bool { return slices.Contains(clockFormats[:], w.Format) }
@@ -63,6 +64,10 @@ func formatNumber(format, value string) string {
 
 // formatClock returns "" for a time that the format cannot write.
 func formatClock(format string, hour, minute int) string {
+	format, twelveHours := strings.CutSuffix(format, "|")
+	if twelveHours {
+		hour = (hour+11)%12 + 1
+	}
 	switch format {
 	case "9 5":
 		return fmt.Sprintf("%d %d", hour, minute)
@@ -113,6 +118,16 @@ func (p *Pipeline) appendNumbers(mentions []mention, tokens []text.Token, start 
 			shape := "time"
 			if clock.Bare {
 				shape = "bare time " + shapeOf(value)
+			}
+			if strings.HasSuffix(n.Format, "|") {
+				m, length := mention{shape: shape}, clock.Tokens
+				if clock.Attached {
+					m.rest = clock.Half
+				} else if clock.Half != "" {
+					length--
+				}
+				add(m, length, formatClock(n.Format, clock.Hour, clock.Minute))
+				continue
 			}
 			if !clock.EitherHalf {
 				add(mention{shape: shape}, clock.Tokens, formatClock(n.Format, clock.Hour, clock.Minute))
@@ -171,6 +186,11 @@ func (p *Pipeline) learnNumerals(samples []sample) []numeral {
 			continue
 		}
 		w := placed.writing
+		// The 10 of (time 10 0) is no plain number, if 3 pm is (time 15 0).
+		hours := placedWriting{writing{"9", w.Prefix, w.Suffix}, placed.slot}
+		if !w.isClock() && found[hours] != nil && !isPlainHours(hours.writing, found[hours]) {
+			continue
+		}
 		if reliable[w] == nil {
 			reliable[w], support[w] = &numeral{writing: w}, &evidence{values: map[string]int{}}
 		}
@@ -193,7 +213,7 @@ func (p *Pipeline) learnNumerals(samples []sample) []numeral {
 		}
 		outdone := slices.ContainsFunc(numerals, func(n numeral) bool {
 			return n.Prefix == w.Prefix && n.Suffix == w.Suffix && n.isClock() == w.isClock()
-		})
+		}) || isPlainHours(w, support[w])
 		if n := reliable[w]; len(support[w].values) >= minValues && !outdone {
 			slices.Sort(n.Slots)
 			n.Type = p.numeralType(w)
@@ -201,6 +221,17 @@ func (p *Pipeline) learnNumerals(samples []sample) []numeral {
 		}
 	}
 	return numerals
+}
+
+// isPlainHours reports whether a writing of whole hours shows no sign of a
+// 24-hour clock. Then the hours are plain numbers.
+func isPlainHours(w writing, e *evidence) bool {
+	for atom := range e.values {
+		if hour, _ := strconv.Atoi(strings.TrimSuffix(strings.TrimPrefix(atom, w.Prefix), w.Suffix)); hour > 12 {
+			return false
+		}
+	}
+	return w.Format == "9"
 }
 
 // gatherNumbers records each leaf that writes a number or a plain time of the sentence.
@@ -234,6 +265,10 @@ func (s sample) gatherNumbers(found map[placedWriting]*evidence) {
 	}
 	for start := 0; start < len(s.tokens); start++ {
 		if c, ok := number.ClockAt(s.tokens[start:]); ok && !c.Bare {
+			// In (pm 7), the time is only a number.
+			if n, ok := number.At(s.tokens[start:]); ok && c.Minute == 0 {
+				record(numberFormats[0], n.Value, false)
+			}
 			for _, format := range clockFormats {
 				record(format, formatClock(format, c.Hour, c.Minute), false)
 				if c.EitherHalf {
@@ -304,7 +339,7 @@ func (p *Pipeline) numeralType(w writing) string {
 	}
 	switch {
 	case w.isTyped():
-		return strings.Trim(w.Prefix+w.Suffix, "._:")
+		return text.Fold(strings.Trim(w.Prefix+w.Suffix, "._:"))
 	case w.isClock():
 		return "time"
 	}

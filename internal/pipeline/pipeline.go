@@ -9,6 +9,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/purport/purport/data"
@@ -23,8 +25,9 @@ const formatVersion = 1
 // Pipeline never changes once learned or loaded, and is safe for concurrent use.
 type Pipeline struct {
 	learned
-	names *lexicon.Index // the user's lexicon, or one induced from the examples
-	stem  func(string) string
+	names    *lexicon.Index // the user's lexicon, or one induced from the examples
+	stem     func(string) string
+	warnings []string // of Learn; they are not stored
 }
 
 // learned is the part of a pipeline that is stored as it is.
@@ -89,13 +92,18 @@ func Learn(examples []data.Example, o Options) (*Pipeline, error) {
 	}
 
 	if p.Echo = learnEcho(p.Notation, samples); p.Echo != nil {
-		p.names = nil // such forms have no constants to replace
+		if p.names = nil; o.Lexicon.Len() > 0 {
+			p.warnings = append(p.warnings, "the lexicon is not used: these forms repeat the sentence's words, and have no constants")
+		}
 		return p, nil
 	}
 	p.Replaced = learnReplaced(samples)
 	// With no list of names from anywhere, the examples are all there is.
 	unaided := o.Lexicon.Len() == 0 && !p.Replaced.found()
-	p.Wrappers = p.learnWrappers(samples)
+	var used bool
+	if p.Wrappers, used = p.learnWrappers(samples); !used && o.Lexicon.Len() > 0 {
+		p.warnings = append(p.warnings, "no example has both a phrase of the lexicon and its constant; its columns should be phrase, constant and type")
+	}
 	if !p.Replaced.found() {
 		p.Numerals = p.learnNumerals(samples)
 	}
@@ -130,6 +138,25 @@ func locate(e data.Example, err error) error {
 
 // Lexicon returns the names that the pipeline knows, given or induced. It may be nil.
 func (p *Pipeline) Lexicon() *data.Lexicon { return (*data.Lexicon)(p.names) }
+
+// Warnings returns what Learn found suspect in its input, for the user to read.
+func (p *Pipeline) Warnings() []string { return p.warnings }
+
+// UnknownTypes returns the types of an extra lexicon, sorted, that neither the
+// pipeline's names nor its numbers have. The model has never seen their placeholders.
+func (p *Pipeline) UnknownTypes(extra *data.Lexicon) []string {
+	unknown := map[string]bool{}
+	for name := range (*lexicon.Index)(extra).All() {
+		unknown[name.Type] = true
+	}
+	for name := range p.names.All() {
+		delete(unknown, name.Type)
+	}
+	for _, n := range p.Numerals {
+		delete(unknown, n.Type)
+	}
+	return slices.Sorted(maps.Keys(unknown))
+}
 
 // StemWord returns a normalised word as the encoder sees it.
 func (p *Pipeline) StemWord(word string) string { return p.stem(word) }

@@ -105,6 +105,20 @@ func TestFirstReading(t *testing.T) {
 	})
 }
 
+func TestTimesAreWrittenAsTheFormsWriteThem(t *testing.T) {
+	for _, c := range [][5]string{ // the forms of four times, and the reading of a fifth
+		{"(at 715:t)", "(at 1830:t)", "(at 2105:t)", "(at 845:t)", "at <t0> =1520:t"},
+		{"at(7, 15)", "at(18, 30)", "at(21, 5)", "at(8, 45)", "at <time0> =15 20"},
+		{"at('07:15')", "at('18:30')", "at('21:05')", "at('08:45')", "at <time0> ='15:20'"},
+		{"(at 7:15am)", "(at 6:30pm)", "(at 9:05pm)", "(at 8:45am)", "at <time0> =3:20pm"},
+		{"(am 7 15)", "(pm 6 30)", "(pm 9 5)", "(am 8 45)", "at <time0> pm =3 20"},
+		{"(early)", "(late)", "(late)", "(early)", "at 3:20pm"},
+	} {
+		examples := fmt.Sprintf("at 7:15 am|%s\nat 6:30 pm|%s\nat 9:05pm|%s\nat 8:45am|%s\n", c[0], c[1], c[2], c[3])
+		expectReadings(t, learn(t, examples, "", pipeline.Options{}), map[string]string{"at 3:20pm": c[4]})
+	}
+}
+
 func TestAmbiguousNamesGiveFewReadingsWhosePriorsSumToOne(t *testing.T) {
 	p := home(t)
 	for sentence, want := range map[string]int{"fly to york": 1, "ohio": 2, strings.Repeat("ohio ", 100): 4, strings.Repeat("one two three ", 5): 4} {
@@ -124,6 +138,18 @@ func TestExtraLexiconsOutrankTheLearnedOne(t *testing.T) {
 		"fly to the big smoke": "fly to <city0> =london:city",
 		"fly to york":          "fly to <city0> =york_pa:city",
 	}, nil, lexiconOf(t, "the big smoke|london:city\nyork|york_pa:city\n"))
+}
+
+func TestUnfittingLexiconsAreNoticed(t *testing.T) {
+	for names, want := range map[string]int{homeNames: 0, "york:city|york": 1} {
+		p := must(pipeline.Learn(examplesOf(t, homeExamples), pipeline.Options{Lexicon: lexiconOf(t, names)}))(t)
+		if len(p.Warnings()) != want {
+			t.Errorf("%.20q: got warnings %q, want %d", names, p.Warnings(), want)
+		}
+	}
+	if got := home(t).UnknownTypes(lexiconOf(t, "a|a:City\nb|b:pet\ndozen|12|number")); !slices.Equal(got, []string{"pet"}) {
+		t.Errorf("the unknown types are %q", got)
+	}
 }
 
 func TestPrepareAndWrite(t *testing.T) {

@@ -25,6 +25,7 @@ func Read(name string, r io.Reader, columns []Column) ([]Row, error) {
 		return nil, err
 	}
 	t := &table{name: name}
+	content = blankRemarks(content)
 	if isJSON(content) {
 		err = t.splitJSON(content)
 	} else {
@@ -34,6 +35,24 @@ func Read(name string, r io.Reader, columns []Column) ([]Row, error) {
 		return nil, err
 	}
 	return t.pick(columns)
+}
+
+// blankRemarks empties the comment lines at the top of a file, and a Markdown
+// fence around it. Line numbers stay as they were.
+func blankRemarks(content string) string {
+	top, lines := 0, 0
+	for line := range strings.Lines(content) {
+		isRemark := strings.HasPrefix(line, "# ") || strings.HasPrefix(line, "// ") || strings.HasPrefix(line, "```")
+		if strings.TrimSpace(line) != "" && (!isRemark || strings.Contains(line, "\t")) {
+			break
+		}
+		top, lines = top+len(line), lines+1
+	}
+	if top == 0 {
+		return content
+	}
+	rest := strings.TrimSuffix(strings.TrimRight(content[top:], " \n"), "\n```")
+	return strings.Repeat("\n", lines) + rest
 }
 
 // Lines returns every line of a file that has one field, trimmed.
@@ -87,16 +106,29 @@ func (t *table) split(content string) error {
 	if t.separator != '\t' {
 		return t.splitCSV(content)
 	}
-	number := 0
-	for line := range strings.Lines(content) {
-		number++
-		cells := strings.Split(line, "\t")
-		for i, cell := range cells {
-			cells[i] = unquote(strings.TrimSpace(cell))
-		}
-		t.add(number, cells)
-	}
+	t.splitTSV(content)
 	return nil
+}
+
+func (t *table) splitTSV(content string) {
+	var cells []string
+	for line, start := 1, 1; content != ""; {
+		cell, length := quotedCell(content)
+		if length > 0 {
+			line += strings.Count(cell, "\n")
+		} else {
+			if length = strings.IndexAny(content, "\t\n"); length < 0 {
+				length = len(content)
+			}
+			cell = content[:length]
+		}
+		cells = append(cells, cell)
+		if length >= len(content)-1 || content[length] == '\n' {
+			t.add(start, cells)
+			cells, line, start = nil, line+1, line+1
+		}
+		content = content[min(length+1, len(content)):]
+	}
 }
 
 // add trims a row's cells, and keeps it if any text remains.
@@ -111,17 +143,30 @@ func (t *table) add(line int, cells []string) {
 
 func isFilled(cell string) bool { return cell != "" }
 
-// unquote undoes a spreadsheet's quoting of a tab-separated cell. Any other
-// quotation marks are the cell's own.
-func unquote(cell string) string {
-	if len(cell) < 2 || cell[0] != '"' || cell[len(cell)-1] != '"' {
-		return cell
+// quotedCell returns the text and length of the tab-separated cell that content
+// starts with, if a spreadsheet has quoted it. Any other quotation marks are a
+// cell's own, and the length is 0.
+func quotedCell(content string) (cell string, length int) {
+	inner, quoted := strings.CutPrefix(strings.TrimLeft(content, " "), `"`)
+	if !quoted {
+		return "", 0
 	}
-	inner := cell[1 : len(cell)-1]
-	if strings.Contains(strings.ReplaceAll(inner, `""`, ""), `"`) {
-		return cell
+	for end := 0; end < min(len(inner), MaxLineBytes); end++ {
+		if inner[end] != '"' {
+			continue
+		}
+		if strings.HasPrefix(inner[end:], `""`) {
+			end++
+			continue
+		}
+		cell, rest := inner[:end], strings.TrimLeft(inner[end+1:], " ")
+		spansRecords := strings.Contains(cell, "\t") && strings.Contains(cell, "\n")
+		if spansRecords || rest != "" && rest[0] != '\t' && rest[0] != '\n' {
+			break
+		}
+		return strings.ReplaceAll(cell, `""`, `"`), len(content) - len(rest)
 	}
-	return strings.ReplaceAll(inner, `""`, `"`)
+	return "", 0
 }
 
 func newCSVReader(content string, separator rune) *csv.Reader {
