@@ -17,10 +17,12 @@ type Options struct {
 	Lexicon *data.Lexicon
 	// MinConfidence rejects a form with less.
 	MinConfidence float64
+	// Explain asks for Result.Explanation.
+	Explain bool
 }
 
 func (o Options) internal() parser.Options {
-	options := parser.Options{Beam: o.Beam, NBest: o.NBest}
+	options := parser.Options{Beam: o.Beam, NBest: o.NBest, Attention: o.Explain}
 	if o.Lexicon != nil {
 		options.Lexicons = []*data.Lexicon{o.Lexicon}
 	}
@@ -39,6 +41,8 @@ type Result struct {
 	UnknownWords []string `json:"unknown_words"`
 	// Alternatives lists the likeliest forms, best first, if NBest asked for them.
 	Alternatives []Alternative `json:"n_best,omitempty"`
+	// Explanation is there if Explain asked for it and the sentence has words.
+	Explanation *Explanation `json:"explanation,omitempty"`
 }
 
 // An Alternative is one of several forms for a sentence.
@@ -65,6 +69,9 @@ func (m *Model) ParseWith(sentence string, o Options) (Result, error) {
 	}
 	for _, h := range hypotheses[:min(o.NBest, len(hypotheses))] {
 		result.Alternatives = append(result.Alternatives, Alternative{h.Form, math.Exp(h.LogProbability)})
+	}
+	if o.Explain {
+		result.Explanation = m.explain(best, result.UnknownWords)
 	}
 	return result, nil
 }

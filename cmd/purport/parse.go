@@ -25,7 +25,8 @@ func newParseCommand() *cobra.Command {
 		Long: `Print the logical form of each argument, or of each line of standard input.
 
 There is exactly one line of output for each sentence. It is empty for a blank
-or rejected one. With --n-best, tabs separate the forms.`,
+or rejected one. With --n-best, tabs separate the forms. An explanation goes
+to standard error, or with --json into the sentence's object.`,
 		Example: `  purport parse -m home.safetensors "dim the kitchen lights to 30 percent"`,
 	}, func(c *call, args []string) error {
 		m, err := f.load(c)
@@ -55,6 +56,7 @@ or rejected one. With --n-best, tabs separate the forms.`,
 	})
 	f.register(cmd)
 	cmd.Flags().IntVar(&f.options.NBest, "n-best", 0, "print up to `K` different forms")
+	cmd.Flags().BoolVar(&f.options.Explain, "explain", false, "show names found, lessons used, attention and the nearest training examples")
 	return cmd
 }
 
@@ -77,6 +79,7 @@ func (c *call) printResult(r model.Result, o model.Options) {
 		}
 	}
 	c.printf("%s\n", line)
+	c.explain(r)
 }
 
 func quoteAll(words []string) string {

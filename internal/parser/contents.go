@@ -24,6 +24,9 @@ type Contents struct {
 
 	hashOnce sync.Once
 	hash     string
+
+	indexOnce sync.Once
+	index     *exampleIndex
 }
 
 // Decoding is how a model parses unless told otherwise.
