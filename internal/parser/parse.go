@@ -35,11 +35,18 @@ type Hypothesis struct {
 	LogProbability float64
 	// Attention has, for each symbol, a weight for each word of the reading.
 	Attention [][]float32
+	// Lessons has the ids of the lessons that were used. Where they reworded the
+	// sentence, Reading is that of the new wording.
+	Lessons []int
 }
 
 // Parse returns a sentence's likeliest different forms, best first. A sentence
 // with no words has none.
 func (p *Parser) Parse(sentence string, o Options) ([]Hypothesis, error) {
+	sentence, lessons, err := p.reword(sentence, o.Lexicons)
+	if err != nil {
+		return nil, err
+	}
 	readings, err := p.contents.Pipeline.Read(sentence, o.Lexicons...)
 	if err != nil {
 		return nil, err
@@ -55,6 +62,9 @@ func (p *Parser) Parse(sentence string, o Options) ([]Hypothesis, error) {
 			return nil, err
 		}
 		all = p.best(append(all, found...), max(o.NBest, 1))
+	}
+	for i := range all {
+		all[i].Lessons = lessons
 	}
 	return all, nil
 }

@@ -18,11 +18,15 @@ import (
 type Parser struct {
 	contents *Contents
 	engine   *engine
+	// A view has the parser that it was made from, and what it does to sentences.
+	base     *Parser
+	rewriter Rewriter
 }
 
 // An engine is the networks on their device, and the sessions that run them.
 type engine struct {
 	members []*network.Frozen
+	shared  sync.Map // see Shared
 
 	mutex  sync.Mutex // guards the rest
 	device device.Device
@@ -67,8 +71,12 @@ func (p *Parser) Fork() device.Device {
 	return p.engine.device.Fork()
 }
 
-// Close releases the device. No parse may be under way, or follow.
+// Close releases the device. No parse may be under way, or follow. A view
+// releases only what it does not share with its base.
 func (p *Parser) Close() {
+	if p.base != nil && p.base.engine == p.engine {
+		return
+	}
 	p.engine.mutex.Lock()
 	defer p.engine.mutex.Unlock()
 	for _, s := range p.engine.idle {

@@ -15,6 +15,7 @@ type session struct {
 	kernels *kernel.Set
 	runners []*network.Runner
 	search  decoder.Search
+	scorer  *scorer // made when first needed
 
 	input     *Input
 	place     encoder.Place
