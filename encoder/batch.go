@@ -12,6 +12,7 @@ import (
 type Batch struct {
 	Words device.Ints // the distinct ones
 	order device.Order
+	slots device.Ints // for each row of the states, its place in Words
 }
 
 // Rows returns the number of rows in each layer's states.
@@ -61,6 +62,9 @@ func (l *Builder) Finish(b *Batch, x *graph.Indices) {
 	x.Set(&b.Words, l.tokens.Distinct)
 	x.Set(&b.order.Input, l.tokens.Slots)
 	x.Set(&b.order.Lanes, l.lanes)
+	// A context has no word of its own. It takes that of slot 0, which is <s>.
+	l.tokens.Slots = append(l.tokens.Slots, make([]int32, 2*(len(l.lanes)-1))...)
+	x.Set(&b.slots, l.tokens.Slots)
 	l.tokens.Reset()
 	l.lanes = l.lanes[:0]
 }

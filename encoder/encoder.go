@@ -17,6 +17,9 @@ type Encoder struct {
 	Words, Embedding, Hidden, Layers int
 	// Bidirectional gives half of each state to an LSTM that runs the other way.
 	Bidirectional bool
+	// Lexical adds a projection of each word's embedding to its top state. With
+	// little data, that is what lets attention learn which word a symbol comes from.
+	Lexical bool
 }
 
 // States holds each layer's result, from the bottom up: the h at every position
@@ -32,14 +35,22 @@ func (e Encoder) Forward(g *graph.Graph, b *Batch, dropout float32) States {
 	return e.Run(g, e.Project(g, embedded), b, dropout)
 }
 
-// Project returns the first layer's input, for each direction.
+// Project returns all that depends on a word alone: the first layer's input for
+// each direction, and then the lexical term if there is one.
 func (e Encoder) Project(g *graph.Graph, embedded *graph.Value) []*graph.Value {
-	return e.project(g, embedded, 0)
+	projected := e.project(g, embedded, 0)
+	if e.Lexical {
+		projected = append(projected, g.Project("encoder.lexical", embedded, e.Hidden))
+	}
+	return projected
 }
 
 // Run is Forward from the result of Project, which has a row for each of b.Words.
-func (e Encoder) Run(g *graph.Graph, inputs []*graph.Value, b *Batch, dropout float32) States {
-	states := make(States, e.Layers)
+func (e Encoder) Run(g *graph.Graph, projected []*graph.Value, b *Batch, dropout float32) States {
+	states, inputs := make(States, e.Layers), projected
+	if e.Lexical {
+		inputs = projected[:len(projected)-1]
+	}
 	for layer := range states {
 		if layer > 0 {
 			inputs = e.project(g, g.Steps(states[layer-1], &b.order, dropout), layer)
@@ -55,6 +66,9 @@ func (e Encoder) Run(g *graph.Graph, inputs []*graph.Value, b *Batch, dropout fl
 				states[layer] = g.Join(states[layer], half)
 			}
 		}
+	}
+	if e.Lexical {
+		states[e.Layers-1] = g.Add(states.Top(), g.Gather(projected[len(projected)-1], &b.slots, 0))
 	}
 	return states
 }

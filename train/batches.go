@@ -14,14 +14,15 @@ type planner struct {
 	batches  [][]network.Example
 }
 
-// plan returns shuffled batches of examples of like length. There is no padding to
-// save, but equal lanes keep the products of every step large.
+// plan returns the batches in random order.
 func (p *planner) plan(c *corpus, random *rand.Rand) [][]network.Example {
 	p.examples = append(p.examples[:0], c.examples...)
 	shuffle(random, p.examples)
-	slices.SortStableFunc(p.examples, func(a, b network.Example) int {
-		return cmp.Compare(len(a.Words)+len(a.Symbols), len(b.Words)+len(b.Symbols))
-	})
+	if c.recipe.Bucket {
+		slices.SortStableFunc(p.examples, func(a, b network.Example) int {
+			return cmp.Compare(len(a.Words)+len(a.Symbols), len(b.Words)+len(b.Symbols))
+		})
+	}
 	p.batches = slices.AppendSeq(p.batches[:0], slices.Chunk(p.examples, c.recipe.Batch))
 	shuffle(random, p.batches)
 	return p.batches

@@ -23,7 +23,10 @@ type corpus struct {
 }
 
 func architecture(r recipe.Recipe) network.Architecture {
-	return network.Architecture{Embedding: r.Embedding, Hidden: r.Hidden, Layers: r.Layers, Bidirectional: r.Bidirectional, Tree: r.Tree, Copy: r.Copy}
+	return network.Architecture{
+		Embedding: r.Embedding, Hidden: r.Hidden, Layers: r.Layers,
+		Bidirectional: r.Bidirectional, Lexical: r.Lexical, Tree: r.Tree, Copy: r.Copy,
+	}
 }
 
 func newCorpus(examples []data.Example, o Options) (*corpus, error) {

@@ -19,6 +19,7 @@ type Architecture struct {
 	Hidden        int  `json:"hidden"`
 	Layers        int  `json:"layers"`
 	Bidirectional bool `json:"bidirectional"`
+	Lexical       bool `json:"lexical"`
 	Tree          bool `json:"tree"`
 	Copy          bool `json:"copy"`
 }
@@ -44,7 +45,7 @@ func (a Architecture) Check() error {
 
 // Encoder returns the encoder's part of the architecture.
 func (a Architecture) Encoder() encoder.Encoder {
-	return encoder.Encoder{Words: a.Words, Embedding: a.Embedding, Hidden: a.Hidden, Layers: a.Layers, Bidirectional: a.Bidirectional}
+	return encoder.Encoder{Words: a.Words, Embedding: a.Embedding, Hidden: a.Hidden, Layers: a.Layers, Bidirectional: a.Bidirectional, Lexical: a.Lexical}
 }
 
 // Decoder returns the decoder's part of the architecture.

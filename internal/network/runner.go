@@ -16,7 +16,7 @@ type Runner struct {
 	words, symbols projector
 
 	encoder   *graph.Graph
-	inputs    []*graph.Value // for each direction
+	inputs    []*graph.Value // the results of the encoder's Project
 	encoded   encoder.States
 	sentence  encoder.Batch
 	sentences encoder.Builder

@@ -18,6 +18,7 @@ type Recipe struct {
 	Hidden        int  `json:"hidden"`
 	Layers        int  `json:"layers"`
 	Bidirectional bool `json:"bidirectional"`
+	Lexical       bool `json:"lexical"`
 	Tree          bool `json:"tree"`
 	Copy          bool `json:"copy"`
 	Members       int  `json:"members"` // of the ensemble
@@ -26,8 +27,11 @@ type Recipe struct {
 	Renumber bool `json:"renumber"`  // placeholders from left to right
 	Pairs    int  `json:"pairs"`     // for paraphrase attention
 
-	Epochs int `json:"epochs"`
-	Batch  int `json:"batch"`
+	// Bucket batches examples of like length together. That keeps the products of
+	// every step large, but makes batches less varied.
+	Bucket bool `json:"bucket"`
+	Epochs int  `json:"epochs"`
+	Batch  int  `json:"batch"`
 	// Adam has a rate that rises, holds and falls to zero. Otherwise the optimiser
 	// is RMSProp, with a rate that decays by 2% an epoch after the fifth.
 	Adam      bool    `json:"adam"`
@@ -36,8 +40,6 @@ type Recipe struct {
 	Smoothing float32 `json:"smoothing"`
 
 	Beam int `json:"beam"`
-
-	X map[string]float64 `json:"x,omitempty"`
 }
 
 // Data is what a preset may know of a training set.
@@ -59,6 +61,10 @@ func New(preset string, data Data, tree bool) (Recipe, error) {
 		r := paper(data, tree)
 		r.Preset, r.Adam, r.Rate, r.Epochs, r.Bidirectional, r.MinCount, r.Renumber = "default", true, 0.008, 40, true, 1, true
 		r.Copy, r.Pairs = data.Copied > 0.02, 0
+		r.Lexical, r.Bucket, r.Hidden, r.Embedding, r.Precision = true, false, 128, 64, device.BFloat16
+		if data.Examples >= 2000 {
+			r.Epochs, r.Dropout, r.Batch = 16, 0.25, 32
+		}
 		return r, nil
 	}
 	return Recipe{}, fmt.Errorf("there is no preset %q; use default, paper or best", preset)
@@ -69,7 +75,7 @@ func New(preset string, data Data, tree bool) (Recipe, error) {
 func paper(data Data, tree bool) Recipe {
 	r := Recipe{
 		Preset: "paper", Precision: device.Float32, Layers: 1, Tree: tree, Members: 1, MinCount: 2,
-		Batch: 20, Rate: 0.005, Smoothing: 0.1, Beam: 1,
+		Bucket: true, Batch: 20, Rate: 0.005, Smoothing: 0.1, Beam: 1,
 		Hidden: 150, Dropout: 0.5, Epochs: 90, Pairs: 150,
 	}
 	if data.Examples >= 2000 {
