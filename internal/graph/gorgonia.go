@@ -28,6 +28,12 @@ type engine struct {
 	tensor.Engine
 	device  device.Device
 	buffers map[gorgonia.Value]*buffer
+	trace   []func() // all that the tape did, in order
+}
+
+func (e *engine) do(work func()) {
+	e.trace = append(e.trace, work)
+	work()
 }
 
 func (e *engine) token(b *buffer) *tensor.Dense {
@@ -39,8 +45,8 @@ func (e *engine) token(b *buffer) *tensor.Dense {
 
 // Add sums two gradients in the first. Each gradient has one use, so it is free.
 func (e *engine) Add(a, b tensor.Tensor, _ ...tensor.FuncOpt) (tensor.Tensor, error) {
-	sum := e.buffers[a].matrix
-	e.device.Add(sum, sum, e.buffers[b].matrix)
+	sum, term := e.buffers[a], e.buffers[b]
+	e.do(func() { e.device.Add(sum.matrix, sum.matrix, term.matrix) })
 	return a, nil
 }
 
@@ -97,7 +103,7 @@ func (l *lowering) node(v *Value) (*gorgonia.Node, error) {
 		}
 		children, op.present = append(children, child), append(op.present, i)
 	}
-	op.step = l.newStep(v.name, children, v.buffer, func([]gorgonia.Value) { v.forward() })
+	op.step = l.newStep(v.name, children, v.buffer, func([]gorgonia.Value) { l.engine.do(v.forward) })
 	op.scalar = v == l.cost
 	n, err := gorgonia.ApplyOp(op, children...)
 	l.nodes[v] = n
@@ -183,8 +189,8 @@ func (op *fusedOp) DiffWRT(int) []bool {
 func (op *fusedOp) SymDiff(_ gorgonia.Nodes, output, grad *gorgonia.Node) (gorgonia.Nodes, error) {
 	v, children := op.value, gorgonia.Nodes{output, grad}
 	backward, err := gorgonia.ApplyOp(op.newStep("∂"+v.name, children, nil, func(inputs []gorgonia.Value) {
-		if v.backward != nil {
-			v.backward(op.engine.buffers[inputs[1]].matrix)
+		if dValue := op.engine.buffers[inputs[1]]; v.backward != nil {
+			op.engine.do(func() { v.backward(dValue.matrix) })
 		}
 	}), children...)
 	grads := make(gorgonia.Nodes, len(op.present))

@@ -12,6 +12,7 @@ import (
 // A Machine runs a graph forward and backward on Gorgonia's tape.
 type Machine struct {
 	tape    gorgonia.VM
+	traced  bool
 	engine  *engine
 	total   *Value
 	weights []*Value
@@ -50,9 +51,22 @@ func (g *Graph) Differentiate(losses ...Loss) (*Machine, error) {
 }
 
 // Run computes the losses and the gradients of the current batch.
+//
+// The tape runs the first batch, and later ones repeat the calls that it made.
+// Every run of the tape moves to another thread and back, which costs 7% of a
+// step on an idle machine and more than the whole step on a busy one.
 func (m *Machine) Run() error {
+	if m.traced {
+		for _, work := range m.engine.trace {
+			work()
+		}
+		return nil
+	}
 	m.tape.Reset() // without it, RunAll returns the last results and no error
-	return m.tape.RunAll()
+	m.engine.trace = nil
+	err := m.tape.RunAll()
+	m.traced = err == nil
+	return err
 }
 
 // TakeLoss waits for the device and returns the sum of all losses since the
