@@ -111,9 +111,10 @@ func sortInfix(items []Tree, unordered []string) {
 		if slices.Contains(unordered, separator) {
 			slices.SortFunc(runs, compareItems)
 		}
-		sorted := append(items[:0], runs[0]...)
+		at := copy(items, runs[0])
 		for _, run := range runs[1:] {
-			sorted = append(append(sorted, Tree{Atom: separator}), run...)
+			items[at] = Tree{Atom: separator}
+			at += 1 + copy(items[at+1:], run)
 		}
 		return
 	}

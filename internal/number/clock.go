@@ -91,7 +91,8 @@ func minutesBeforeHour(tokens []text.Token) (minutes, skipped int) {
 func face(tokens []text.Token, withMinutes bool) (c Clock, half string, ok bool) {
 	word := tokens[0].Word
 	if !isDigit(word[0]) {
-		return faceInWords(tokens, withMinutes)
+		c, ok = faceInWords(tokens, withMinutes)
+		return c, "", ok
 	}
 	attached := strings.TrimLeft(word, "0123456789:.")
 	if half = halfOf(attached); attached != "" && half == "" {
@@ -113,10 +114,10 @@ func face(tokens []text.Token, withMinutes bool) (c Clock, half string, ok bool)
 	return c, half, c.Hour < 24 && c.Minute < 60
 }
 
-func faceInWords(tokens []text.Token, withMinutes bool) (c Clock, half string, ok bool) {
+func faceInWords(tokens []text.Token, withMinutes bool) (c Clock, ok bool) {
 	hour := wordAt(tokens, 0)
 	if hour.ordinal || hour.value < 1 || hour.value > 12 {
-		return Clock{}, "", false
+		return Clock{}, false
 	}
 	c = Clock{Hour: int(hour.value), Tokens: 1, Bare: true, EitherHalf: true}
 	second, third := wordAt(tokens, 1), wordAt(tokens, 2)
@@ -128,7 +129,7 @@ func faceInWords(tokens []text.Token, withMinutes bool) (c Clock, half string, o
 	case second.value >= 10 && second.value < 60:
 		c.Minute, c.Tokens = int(second.value), 2
 	}
-	return c, "", true
+	return c, true
 }
 
 func halfOf(word string) string {

@@ -43,7 +43,7 @@ func wordAt(tokens []text.Token, i int) numberWord {
 }
 
 func lookup(word string) numberWord {
-	base := word
+	var base string
 	switch word {
 	case "first":
 		base = "one"

@@ -82,11 +82,7 @@ func (e *echo) restore(symbols []string, sources []int, s *Sentence) []string {
 	for i, symbol := range symbols {
 		if isStructure(symbols, i) {
 			restored = append(restored, symbol)
-			if symbol == notation.Open {
-				depth++
-			} else if symbol == notation.Close {
-				depth--
-			}
+			depth += nesting(symbol)
 			if symbol == notation.Close && depth > 0 && settled == len(restored)-1 || i == 1 {
 				settled = len(restored)
 			}

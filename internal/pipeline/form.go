@@ -26,6 +26,8 @@ func (p *Pipeline) Write(symbols []string, sources []int, s Sentence) string {
 		} else if n := speltLength(symbols[i:]); n > 0 {
 			restored = append(restored, p.unspell(symbols[i:i+n], sources[i:i+n], at.slot, &s))
 			i += n - 1
+		} else if _, ok := ownPlaceholder(symbols[i]); ok && p.Replaced.Angled {
+			restored = append(restored, symbols[i])
 		} else if _, isPattern := patternOf(symbols[i]); !isPattern {
 			restored = append(restored, Plain(symbols[i]))
 		}

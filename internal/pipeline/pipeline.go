@@ -105,10 +105,10 @@ func Learn(examples []data.Example, o Options) (*Pipeline, error) {
 		p.warnings = append(p.warnings, "no example has both a phrase of the lexicon and its constant; its columns should be phrase, constant and type")
 	}
 	if !p.Replaced.found() {
-		p.Numerals = p.learnNumerals(samples)
+		p.Numerals = p.learnNumerals(thinned(samples))
 	}
 	if unaided {
-		p.names = p.induceLexicon(samples)
+		p.names = p.induceLexicon(thinned(samples))
 		p.Induced = p.names != nil
 	}
 	p.Prior = p.learnPrior(samples)
@@ -116,8 +116,21 @@ func Learn(examples []data.Example, o Options) (*Pipeline, error) {
 	return p, nil
 }
 
+// thinned returns evenly spaced samples, few enough to count all their phrases.
+func thinned(samples []sample) []sample {
+	const most = 20000
+	if len(samples) <= most {
+		return samples
+	}
+	kept := make([]sample, most)
+	for i := range kept {
+		kept[i] = samples[i*len(samples)/most]
+	}
+	return kept
+}
+
 func (p *Pipeline) sampleOf(e data.Example) (sample, error) {
-	tokens, err := tokenize(e.Sentence)
+	tokens, err := p.tokenize(e.Sentence)
 	if err != nil {
 		return sample{}, locate(e, err)
 	}

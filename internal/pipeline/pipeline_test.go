@@ -243,6 +243,14 @@ func TestPlaceholdersOfReplacedDataAreInduced(t *testing.T) {
 	expectReadings(t, p, map[string]string{"cities near City2": "citi near CITY2"})
 }
 
+func TestDataMayComeWithAngledPlaceholders(t *testing.T) {
+	p := learn(t, "fly to <CITY0>|(fly <CITY0>)\n", "", pipeline.Options{})
+	s := must(p.Read("Go to <CITY1>!"))(t)[0]
+	if got := describe(s) + " " + p.Write([]string{"(", "go", s.Copies[2], ")"}, nil, s); got != "go to <CITY1> (go <CITY1>)" {
+		t.Error(got)
+	}
+}
+
 func TestFormsThatRepeatTheSentenceGetItsCaseAndPunctuation(t *testing.T) {
 	p := learn(t, "Call Bo .|[IN:CALL Call [SL:WHO Bo ] . ]\n", "", pipeline.Options{})
 	s := must(p.Read("Hey , ring Dr. Who ?"))(t)[0]

@@ -83,9 +83,22 @@ func (p *Pipeline) IsPlaceholder(symbol string) (kind string, ok bool) {
 type replaced struct {
 	Series map[string]string `json:"series,omitempty"` // "ci" for ci0, ci1, ...
 	Single map[string]string `json:"single,omitempty"` // those with no number
+	// Angled says that they look like the pipeline's own: <city0>.
+	Angled bool `json:"angled,omitempty"`
 }
 
-func (r replaced) found() bool { return len(r.Series) > 0 }
+func (r replaced) found() bool { return len(r.Series) > 0 || r.Angled }
+
+// joinAngled makes one token, spelt as typed, of each "<", "city0" and ">".
+func joinAngled(sentence string, tokens []text.Token) []text.Token {
+	for i := 0; i+2 < len(tokens); i++ {
+		start, end := tokens[i].Start, tokens[i+2].End
+		if _, ok := ownPlaceholder(sentence[start:end]); ok && !strings.Contains(sentence[start:end], " ") {
+			tokens = slices.Replace(tokens, i, i+3, text.Token{Word: sentence[start:end], Start: start, End: end})
+		}
+	}
+	return tokens
+}
 
 // symbolFor returns the placeholder that a word is, if it is one.
 func (r replaced) symbolFor(word string) (string, bool) {
@@ -126,6 +139,9 @@ func learnReplaced(samples []sample) replaced {
 	series, single := map[string]*tally{}, map[string]*tally{}
 	for _, s := range samples {
 		for i, symbol := range s.symbols {
+			if _, ok := ownPlaceholder(symbol); ok {
+				return replaced{Angled: true}
+			}
 			kind, number := splitSeries(symbol)
 			tallies := series
 			if number == "" {
@@ -145,7 +161,7 @@ func learnReplaced(samples []sample) replaced {
 			}
 		}
 	}
-	r, uses := replaced{map[string]string{}, map[string]string{}}, 0
+	r, uses := replaced{Series: map[string]string{}, Single: map[string]string{}}, 0
 	for _, kind := range slices.Sorted(maps.Keys(series)) {
 		if t := series[kind]; t.first && 10*t.inBoth >= 9*t.inForm {
 			r.Series[text.Fold(kind)] = kind

@@ -54,11 +54,14 @@ type Argument struct {
 	Word int `json:"word"`
 }
 
-func tokenize(sentence string) ([]text.Token, error) {
+func (p *Pipeline) tokenize(sentence string) ([]text.Token, error) {
 	if len(sentence) > MaxSentenceBytes {
 		return nil, fmt.Errorf("the sentence has %d bytes, and the limit is %d; split it", len(sentence), MaxSentenceBytes)
 	}
 	tokens := text.Tokenize(sentence)
+	if p.Replaced.Angled {
+		tokens = joinAngled(sentence, tokens)
+	}
 	if len(tokens) > MaxSentenceWords {
 		return nil, fmt.Errorf("the sentence has %d words, and the limit is %d; split it", len(tokens), MaxSentenceWords)
 	}
@@ -69,7 +72,7 @@ func tokenize(sentence string) ([]text.Token, error) {
 // where a name is ambiguous. Extra lexicons add names, and outrank the
 // pipeline's own. Only a sentence beyond the limits is an error.
 func (p *Pipeline) Read(sentence string, extra ...*data.Lexicon) ([]Sentence, error) {
-	tokens, err := tokenize(sentence)
+	tokens, err := p.tokenize(sentence)
 	if err != nil {
 		return nil, err
 	}

@@ -52,6 +52,17 @@ func (c *cursor) pass(symbol string) {
 	}
 }
 
+// nesting returns how a symbol changes the depth of brackets.
+func nesting(symbol string) int {
+	switch symbol {
+	case notation.Open:
+		return 1
+	case notation.Close:
+		return -1
+	}
+	return 0
+}
+
 func slotsOf(symbols []string) []slot {
 	slots, c := make([]slot, len(symbols)), newCursor()
 	for i, symbol := range symbols {

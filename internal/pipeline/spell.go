@@ -151,12 +151,7 @@ func speltLength(symbols []string) int {
 	}
 	depth := 0
 	for i, symbol := range symbols {
-		if symbol == notation.Open {
-			depth++
-		} else if symbol == notation.Close {
-			depth--
-		}
-		if depth == 0 {
+		if depth += nesting(symbol); depth == 0 {
 			return i + 1
 		}
 	}
