@@ -101,7 +101,10 @@ func (t *trial) release() {
 
 // place returns a fenced matrix with the given content, or else full of NaN.
 func (t *trial) place(name string, r role, rows, cols int, content []float32) device.Matrix {
-	initial := slices.Repeat([]float32{float32(math.NaN())}, rows*cols+2*t.guard)
+	// Each matrix has a signalling NaN of its own, so that neither copying
+	// another's guard nor computing with its own leaves the bits as they were.
+	nan := math.Float32frombits(0x7f800001 + uint32(len(t.fenced)))
+	initial := slices.Repeat([]float32{nan}, rows*cols+2*t.guard)
 	copy(initial[t.guard:], content)
 	whole := t.Alloc(1, len(initial))
 	t.Upload(whole, initial)
