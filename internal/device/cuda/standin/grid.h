@@ -1,0 +1,58 @@
+// Runs a kernel's grid on the host, with a fiber for each thread.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+struct alignas(16) float4 {
+  float x, y, z, w;
+};
+
+// The dynamic shared memory of the running thread's block.
+extern float4 (*shared_of_block)[];
+
+namespace standin {
+
+// A Kernel is a kernel's source, compiled for the host.
+struct Kernel {
+  const char *name;
+  size_t argument_bytes;
+  void (*call)(const void *arguments);
+};
+
+const Kernel *find_kernel(const std::string &name);
+void poison_static_shared();
+
+struct Launch {
+  const Kernel *kernel;
+  unsigned blocks, threads;
+  size_t shared_bytes;
+  bool cooperative;
+  std::vector<char> arguments;
+};
+
+enum class Outcome : uint8_t { finished, illegal_address, divergent, stuck };
+
+// run keeps one block resident at a time, or all in a cooperative launch. Each
+// warp and each block runs as far ahead of the others as its barriers allow,
+// so that a missing barrier shows as a wrong result.
+Outcome run(const Launch &launch);
+
+// The rest is for the running thread.
+
+struct Place {
+  unsigned thread, block;
+};
+extern Place here;
+
+// site tells barriers apart: all who meet must be at the same one.
+void block_barrier(int site);
+// exchange returns the values that the threads of the warp have given.
+const uint32_t *exchange(uint32_t value, int site);
+// await_atomic yields if no atomic has been written since the thread last called it.
+void await_atomic();
+void wrote_atomic();
+
+} // namespace standin
