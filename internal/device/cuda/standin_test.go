@@ -14,11 +14,13 @@ import (
 	"github.com/purport/purport/internal/device"
 )
 
+func (c *card) emulated() bool { return strings.Contains(c.name, "stand-in") }
+
 // openStandIn is for tests of what a real card would not repeat exactly.
 func openStandIn(t *testing.T) *stream {
 	t.Helper()
 	s := open(t)
-	if !strings.Contains(s.name, "stand-in") {
+	if !s.emulated() {
 		t.Skip("needs the stand-in driver")
 	}
 	return s

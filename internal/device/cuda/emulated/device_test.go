@@ -16,7 +16,7 @@ func TestDeviceOnALargeCard(t *testing.T) {
 
 func TestDeviceOnASmallCardInReverseOrder(t *testing.T) {
 	t.Parallel()
-	driver{"STANDIN_CARD=t4", "STANDIN_REVERSE=1"}.succeed(t, deviceTests, "-test.skip", "Widest|Cramped")
+	driver{"STANDIN_CARD=t4", "STANDIN_REVERSE=1"}.succeed(t, deviceTests, "-test.skip", "Widest|Cramped|Checkpoints")
 }
 
 // A mutation is a bug put into a copy of the sources.

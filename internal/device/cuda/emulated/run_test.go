@@ -29,11 +29,16 @@ type outcome struct {
 
 func (o outcome) String() string { return o.stdout + o.stderr }
 
+func (d driver) command(t *testing.T, program string, arguments ...string) *exec.Cmd {
+	cmd := exec.CommandContext(t.Context(), program, arguments...)
+	cmd.Env = append(append(os.Environ(), "LD_LIBRARY_PATH="+standIn), d...)
+	return cmd
+}
+
 func (d driver) run(t *testing.T, program string, arguments ...string) outcome {
 	t.Helper()
 	var stdout, stderr bytes.Buffer
-	cmd := exec.CommandContext(t.Context(), program, arguments...)
-	cmd.Env = append(append(os.Environ(), "LD_LIBRARY_PATH="+standIn), d...)
+	cmd := d.command(t, program, arguments...)
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	if err := cmd.Run(); err != nil && !errors.As(err, new(*exec.ExitError)) {
 		t.Fatalf("%v; run these tests with make gpu-test", err)
