@@ -12,6 +12,7 @@ import (
 
 	"github.com/purport/purport/internal/notation"
 	"github.com/purport/purport/internal/records"
+	"github.com/purport/purport/internal/text"
 )
 
 // Example is a sentence and its logical form.
@@ -46,11 +47,11 @@ func ParseExamples(name string, r io.Reader, o ReadOptions) ([]Example, error) {
 	rows, err := records.Read(name, r, []records.Column{{
 		Names:  []string{"sentence", "utterance", "question", "text"},
 		Hints:  []string{"query", "input", "source", "src", "nl", "command", "request"},
-		Choice: o.SentenceColumn, Choosable: true,
+		Choice: o.SentenceColumn, Choosable: true, Looks: looksLikeSentence,
 	}, {
 		Names:  []string{"form", "logical form", "logicalform", "lf", "parse"},
 		Hints:  []string{"output", "target", "tgt", "mr", "mrl", "meaning", "program", "formula", "funql", "seqlogical"},
-		Choice: o.FormColumn, Choosable: true,
+		Choice: o.FormColumn, Choosable: true, Looks: looksLikeForm,
 	}})
 	if err != nil {
 		return nil, err
@@ -59,27 +60,17 @@ func ParseExamples(name string, r io.Reader, o ReadOptions) ([]Example, error) {
 	for i, row := range rows {
 		examples[i] = Example{row.Cells[0], row.Cells[1], name, row.Line}
 	}
-	if o == (ReadOptions{}) && looksSwapped(examples) {
-		return nil, fmt.Errorf("%s:%d: the sentences end in brackets and the forms do not; put the sentence first, or %w",
-			name, examples[0].Line, records.ErrWhichColumn)
-	}
 	if i, err := checkForms(examples); err != nil {
 		return nil, fmt.Errorf("%s:%d: %w", name, examples[i].Line, err)
 	}
 	return examples, nil
 }
 
-// looksSwapped reports whether the forms seem to be in the sentences' column.
-func looksSwapped(examples []Example) bool {
-	endsInBracket := func(s string) bool { return strings.HasSuffix(s, ")") || strings.HasSuffix(s, "]") }
-	swapped := 0
-	for _, e := range examples {
-		if endsInBracket(e.Sentence) && !endsInBracket(e.Form) {
-			swapped++
-		}
-	}
-	return 2*swapped > len(examples)
+func looksLikeForm(cell string) bool {
+	return strings.HasSuffix(cell, ")") || strings.HasSuffix(cell, "]")
 }
+
+func looksLikeSentence(cell string) bool { return !looksLikeForm(cell) && len(text.Tokenize(cell)) > 1 }
 
 // parseParallel pairs the lines of two files. Blank lines are skipped, unless
 // they look like gaps in files of equal length.

@@ -99,6 +99,17 @@ func TestColumnsAreChosenByNameOrNumber(t *testing.T) {
 	}
 }
 
+func TestColumnsAreToldApartWithoutAHeader(t *testing.T) {
+	for _, content := range []string{"f(a)\tgo on", "7\tgo on\tf(a)", "go on\tf(a)\tsome note", "7,f(a),go on,train"} {
+		examples, err := data.ParseExamples("x", strings.NewReader(content), data.ReadOptions{})
+		if want := []data.Example{{"go on", "f(a)", "x", 1}}; err != nil || !slices.Equal(examples, want) {
+			t.Errorf("%q: got %v (%v)", content, examples, err)
+		}
+	}
+	_, err := data.ParseExamples("x", strings.NewReader("go on\tgeh weiter\tf(a)"), data.ReadOptions{})
+	expectError(t, err, "no header says which is the sentence")
+}
+
 func TestParallelFiles(t *testing.T) {
 	options := data.ReadOptions{FormsFile: testkit.File(t, "forms", "go(a, \"b; c\")\r\nfind(x)\r\n\r\n\r\n")}
 	examples, err := data.ParseExamples("x", strings.NewReader("go, \"now\"\ncafé"), options)
@@ -119,7 +130,6 @@ func expectError(t *testing.T, err error, want string) {
 func TestBadFilesNameTheLineAndCause(t *testing.T) {
 	for content, want := range map[string]string{
 		"":                                   "x: the file is empty",
-		"f(a)\tgo\ng(b)\tstop\n":             "x:1: the sentences end in brackets",
 		"\"two\nlines\"\tf(a)\nb\tf（a）\n":    "x:3: f（a） has a full-width bracket",
 		"\"a\tf(a)\nb\"\tf(b\n":              "x:2: unbalanced",
 		"sentence\tform\n":                   "x: the file has no rows",

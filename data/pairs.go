@@ -22,8 +22,8 @@ func ReadPairs(path string) ([]Pair, error) { return readFile(path, ParsePairs) 
 // ParsePairs is ReadPairs for a stream. The name is for errors.
 func ParsePairs(name string, r io.Reader) ([]Pair, error) {
 	rows, err := records.Read(name, r, []records.Column{
-		{Names: []string{"new", "new sentence", "new wording"}, Hints: []string{"paraphrase"}},
-		{Names: []string{"known", "known sentence", "known wording"}, Hints: []string{"original"}},
+		{Names: []string{"new sentence", "new", "new wording"}, Hints: []string{"paraphrase"}},
+		{Names: []string{"known sentence", "known", "known wording"}, Hints: []string{"original"}},
 	})
 	if err != nil {
 		return nil, err

@@ -22,6 +22,8 @@ type Column struct {
 	Choice string
 	// Choosable says that the user has a way to give a Choice.
 	Choosable bool
+	// Looks, if not nil, recognises a typical cell, for files with no header.
+	Looks func(cell string) bool
 	// Optional columns may be absent or blank. They come last.
 	Optional bool
 }
@@ -32,8 +34,10 @@ var (
 	ErrWhichColumn = errors.New("choose the column by name or number")
 )
 
-// titleRows is how many rows may stand above a header.
-const titleRows = 20
+const (
+	titleRows  = 20   // may stand above a header
+	sampleRows = 1000 // show what the columns of a file with no header hold
+)
 
 // orChoose adds the other remedy, if there is one, to an error about which
 // column is which.
@@ -215,6 +219,11 @@ func (t *table) place(columns []Column, header []string, rows []Row) (places []i
 			width = max(width, used[0]+len(columns))
 		}
 	}
+	if header == nil {
+		if places := placeByLooks(columns, rows, used); places != nil {
+			return places, width, nil
+		}
+	}
 	places = make([]int, len(columns))
 	for i, column := range columns {
 		number, notNumber := strconv.Atoi(column.Choice)
@@ -249,6 +258,37 @@ func (t *table) place(columns []Column, header []string, rows []Row) (places []i
 	return places, width, nil
 }
 
+// placeByLooks returns, for each column, the only place whose cells mostly look
+// like it, or its usual place if the rivals are further on. If any is in doubt or
+// was chosen by the user, it returns nil.
+func placeByLooks(columns []Column, rows []Row, used []int) []int {
+	rows = rows[:min(len(rows), sampleRows)]
+	var places []int
+	for i, column := range columns {
+		if column.Looks == nil || column.Choice != "" {
+			return nil
+		}
+		fitting := slices.DeleteFunc(slices.Clone(used), func(place int) bool {
+			count := 0
+			for _, row := range rows {
+				if place < len(row.Cells) && column.Looks(row.Cells[place]) {
+					count++
+				}
+			}
+			return 2*count <= len(rows)
+		})
+		switch {
+		case len(fitting) == 1:
+			places = append(places, fitting[0])
+		case len(fitting) > 1 && fitting[0] == i && !slices.Contains(fitting, i+1):
+			places = append(places, i)
+		default:
+			return nil
+		}
+	}
+	return places
+}
+
 func (t *table) placeByName(column Column, header []string) (int, error) {
 	found, name := column.find(header), column.Names[0]
 	switch {
@@ -273,7 +313,7 @@ func (t *table) placeByName(column Column, header []string) (int, error) {
 func usualPlaces(rows []Row) []int {
 	var counts, places []int
 	several := 0
-	for _, row := range rows[:min(len(rows), 1000)] {
+	for _, row := range rows[:min(len(rows), sampleRows)] {
 		if len(row.Cells) > 1 {
 			several++
 		}
