@@ -1,9 +1,13 @@
 package main
 
 import (
+	"errors"
+	"io/fs"
+
 	"github.com/spf13/cobra"
 
 	"github.com/purport/purport/data"
+	"github.com/purport/purport/finetune"
 	"github.com/purport/purport/internal/parser"
 	"github.com/purport/purport/model"
 )
@@ -40,17 +44,19 @@ type parsingFlags struct {
 	model   modelFlags
 	options model.Options
 	lexicon string
+	lessons string
 }
 
 func (f *parsingFlags) register(cmd *cobra.Command) {
 	f.model.register(cmd)
+	registerLessons(cmd, &f.lessons)
 	flags := cmd.Flags()
 	flags.StringVar(&f.lexicon, "lexicon", "", "`file` of names to add to the model's")
 	flags.IntVar(&f.options.Beam, "beam", 0, "width of the search (default: the model's)")
 	flags.Float64Var(&f.options.MinConfidence, "min-confidence", 0, "reject forms with less confidence than `P`")
 }
 
-// load completes the options and returns the model.
+// load completes the options and returns the model, with its lessons.
 func (f *parsingFlags) load(c *call) (m *model.Model, err error) {
 	for name, value := range map[string]int{"beam": f.options.Beam, "n-best": f.options.NBest} {
 		if c.Flags().Changed(name) && (value < 1 || value > parser.MaxBeam) {
@@ -65,5 +71,15 @@ func (f *parsingFlags) load(c *call) (m *model.Model, err error) {
 			return nil, err
 		}
 	}
-	return f.model.load()
+	if m, err = f.model.load(); err != nil || f.lessons == "" {
+		return m, err
+	}
+	lessons, err := finetune.Load(f.lessons)
+	if errors.Is(err, fs.ErrNotExist) {
+		c.warnf("there are no lessons in %s yet; `purport teach` creates it", f.lessons)
+	} else if err != nil {
+		return nil, err
+	}
+	m, err = lessons.Apply(m)
+	return m, nameLessons(f.lessons, err)
 }

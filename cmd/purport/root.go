@@ -23,6 +23,8 @@ func newRootCommand() *cobra.Command {
 		newTrainCommand(),
 		newParseCommand(),
 		newEvalCommand(),
+		newTeachCommand(),
+		newLessonsCommand(),
 		newDataCommand(),
 		newBenchCommand(),
 	)

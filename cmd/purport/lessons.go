@@ -1,0 +1,174 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/purport/purport/finetune"
+	"github.com/purport/purport/model"
+)
+
+func newLessonsCommand() *cobra.Command {
+	group := groupCommand("lessons", "Show lessons, take one back, or move them to a retrained model",
+		newLessonsListCommand(), newLessonsForgetCommand(), newLessonsReplayCommand())
+	group.Example = "  purport lessons list --lessons mine.lessons"
+	return group
+}
+
+// lessonsFlags name a lessons file to change, and its model.
+type lessonsFlags struct {
+	model modelFlags
+	path  string
+}
+
+func (f *lessonsFlags) register(cmd *cobra.Command) {
+	f.model.register(cmd)
+	registerLessons(cmd, &f.path)
+	requireFlags(cmd, "lessons")
+}
+
+func registerLessons(cmd *cobra.Command, path *string) {
+	cmd.Flags().StringVar(path, "lessons", "", "`FILE` of one user's lessons")
+}
+
+// nameLessons puts the file's name before the errors that are about its content.
+func nameLessons(path string, err error) error {
+	if errors.Is(err, finetune.ErrOtherModel) || errors.Is(err, finetune.ErrNoLesson) {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return err
+}
+
+// revise changes a lessons file that exists, and reports what became of its lessons.
+func (f *lessonsFlags) revise(c *call, done string, change func(*finetune.Lessons, context.Context, *model.Model) (*finetune.Lessons, error)) error {
+	before, err := finetune.Load(f.path)
+	if err != nil {
+		return err
+	}
+	m, err := f.model.load()
+	if err != nil {
+		return err
+	}
+	defer m.Close()
+	ctx, stop := c.interruptible()
+	defer stop()
+	var after *finetune.Lessons
+	err = finetune.Update(ctx, f.path, func(l *finetune.Lessons) (_ *finetune.Lessons, err error) {
+		after, err = change(l, ctx, m)
+		return after, nameLessons(f.path, err)
+	})
+	if err != nil {
+		return err
+	}
+	c.warnOfChanges(before.List(), after.List())
+	if c.json {
+		c.printLessons(after)
+	} else {
+		c.printf("%s Lessons now in %s: %d.\n", done, f.path, len(after.List()))
+	}
+	return nil
+}
+
+func (c *call) warnOfChanges(before, after []finetune.Lesson) {
+	forms := map[int][]string{}
+	for _, lesson := range before {
+		forms[lesson.ID] = lesson.Forms
+	}
+	for _, lesson := range after {
+		if lesson.Problem != "" {
+			c.warnf("lesson %d is kept, but no longer applies: %s", lesson.ID, lesson.Problem)
+		}
+		for i, old := range forms[lesson.ID] {
+			if i < len(lesson.Forms) && lesson.Forms[i] != old {
+				c.warnf("lesson %d: %q now means %s, not %s", lesson.ID, lesson.Pairs[i].Known, lesson.Forms[i], old)
+			}
+		}
+	}
+}
+
+func (c *call) printLessons(l *finetune.Lessons) {
+	if c.json {
+		c.printJSON(map[string]any{"model": l.Model(), "lessons": l.List()})
+		return
+	}
+	for _, lesson := range l.List() {
+		c.printf("Lesson %d (%s)\n", lesson.ID, lesson.Method)
+		for _, pair := range lesson.Pairs {
+			c.printf("  %q means %q\n", pair.New, pair.Known)
+		}
+		for _, line := range lesson.Learned {
+			c.printf("  learned %s\n", line)
+		}
+		if lesson.Problem != "" {
+			c.printf("  does not apply: %s\n", lesson.Problem)
+		}
+	}
+}
+
+func newLessonsListCommand() *cobra.Command {
+	var path, modelPath string
+	cmd := withAction(&cobra.Command{
+		Use:     "list --lessons FILE",
+		Short:   "Show each lesson with its id and what was learned",
+		Example: "  purport lessons list --lessons mine.lessons",
+		Args:    cobra.NoArgs,
+	}, func(c *call, _ []string) error {
+		l, err := finetune.Load(path)
+		if err != nil {
+			return err
+		}
+		if modelPath != "" {
+			m, err := model.Load(modelPath)
+			if err != nil {
+				return err
+			}
+			if _, err := l.Apply(m); err != nil {
+				c.warnf("%v", nameLessons(path, err))
+			}
+		}
+		c.printLessons(l)
+		return nil
+	})
+	registerLessons(cmd, &path)
+	cmd.Flags().StringVarP(&modelPath, "model", "m", "", "`MODEL` file to check that the lessons fit")
+	requireFlags(cmd, "lessons")
+	return cmd
+}
+
+func newLessonsForgetCommand() *cobra.Command {
+	var f lessonsFlags
+	cmd := withAction(&cobra.Command{
+		Use:     "forget ID -m MODEL --lessons FILE",
+		Short:   "Take back a lesson, as if it had never been taught",
+		Example: "  purport lessons forget 2 -m home.safetensors --lessons mine.lessons",
+		Args:    cobra.ExactArgs(1),
+	}, func(c *call, args []string) error {
+		id, err := strconv.Atoi(args[0])
+		if err != nil {
+			return usagef("%q is not the number of a lesson; `purport lessons list` shows them", args[0])
+		}
+		return f.revise(c, fmt.Sprintf("Forgot lesson %d.", id), func(l *finetune.Lessons, ctx context.Context, m *model.Model) (*finetune.Lessons, error) {
+			return l.Forget(ctx, m, id)
+		})
+	})
+	f.register(cmd)
+	return cmd
+}
+
+func newLessonsReplayCommand() *cobra.Command {
+	var f lessonsFlags
+	cmd := withAction(&cobra.Command{
+		Use:     "replay -m MODEL --lessons FILE",
+		Short:   "Teach the same lessons to a retrained model",
+		Example: "  purport lessons replay -m retrained.safetensors --lessons mine.lessons",
+		Args:    cobra.NoArgs,
+	}, func(c *call, _ []string) error {
+		return f.revise(c, "Taught all lessons to "+f.model.path+".", (*finetune.Lessons).Replay)
+	})
+	f.register(cmd)
+	return cmd
+}

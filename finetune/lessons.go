@@ -1,0 +1,162 @@
+// Package finetune teaches a trained model a user's own wordings, from pairs of a
+// new sentence and a known one that means the same. The model never changes: what
+// was learned is kept in that user's Lessons, and applied to a view of it.
+package finetune
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/purport/purport/data"
+	"github.com/purport/purport/internal/parser"
+	"github.com/purport/purport/internal/rewrite"
+	"github.com/purport/purport/internal/tune"
+	"github.com/purport/purport/model"
+)
+
+// Errors that callers can test for with errors.Is.
+var (
+	// ErrRefused reports a lesson that cannot be taught as it stands.
+	ErrRefused = errors.New("the lesson was refused")
+	// ErrOtherModel reports lessons that need Replay before they fit a model.
+	ErrOtherModel = errors.New("the lessons were made for another model")
+	// ErrNoLesson reports an id that no lesson has.
+	ErrNoLesson = errors.New("there is no such lesson")
+)
+
+// Lessons is all that one user has taught one model. It never changes, and is safe
+// for concurrent use. Nil and the zero value are empty, and fit every model.
+type Lessons struct {
+	model   string
+	lastID  int
+	entries []entry
+	tuned   tune.State // what the lessons that train have made of the weights
+}
+
+// A Lesson is one act of teaching.
+type Lesson struct {
+	// ID counts from 1, and is never used again.
+	ID     int         `json:"id"`
+	Pairs  []data.Pair `json:"pairs"`
+	Method string      `json:"method"`
+	// Forms has what each known side was understood to mean.
+	Forms []string `json:"forms"`
+	// Learned has a line for each thing learned, such as "kill" ≈ "turn off".
+	Learned []string `json:"learned"`
+	// Problem says why the lesson does not apply to the model, after Replay or Forget.
+	Problem string `json:"problem,omitempty"`
+}
+
+// An entry is a lesson with what was derived from it.
+type entry struct {
+	Lesson
+	Rules []rewrite.Rule `json:"rules,omitempty"`
+	// Vectors has those of the new words, so that it can be taught again without the file.
+	Vectors map[string][]float32 `json:"vectors,omitempty"`
+}
+
+func (e *entry) trains() bool { return e.Method != Auto && e.Problem == "" }
+
+// lesson returns a copy that the caller may change.
+func (e *entry) lesson() Lesson {
+	l := e.Lesson
+	l.Pairs, l.Forms, l.Learned = slices.Clone(l.Pairs), append([]string{}, l.Forms...), append([]string{}, l.Learned...)
+	return l
+}
+
+func (l *Lessons) orEmpty() *Lessons {
+	if l == nil {
+		return new(Lessons)
+	}
+	return l
+}
+
+// Model returns the hash of the model that the lessons were made for, or "".
+func (l *Lessons) Model() string { return l.orEmpty().model }
+
+// List returns the lessons, oldest first.
+func (l *Lessons) List() []Lesson {
+	list := []Lesson{}
+	for _, e := range l.orEmpty().entries {
+		list = append(list, e.lesson())
+	}
+	return list
+}
+
+// baseOf returns the parser of a model, without any lessons applied to it.
+func baseOf(m *model.Model) *parser.Parser { return (*parser.Parser)(m).Base() }
+
+func (l *Lessons) check(base *parser.Parser) error {
+	if hash := base.Contents().Hash(); len(l.entries) > 0 && l.model != hash {
+		return fmt.Errorf("%w (%.12s, not %.12s); `purport lessons replay` moves them to this one", ErrOtherModel, l.model, hash)
+	}
+	return nil
+}
+
+func (l *Lessons) book(base *parser.Parser) *rewrite.Book {
+	book := &rewrite.Book{Pipeline: base.Contents().Pipeline, Lessons: make([]rewrite.Lesson, len(l.entries))}
+	for i, e := range l.entries {
+		book.Lessons[i] = rewrite.Lesson{ID: e.ID, Rules: e.Rules, Always: e.trains()}
+	}
+	return book
+}
+
+// Apply returns the model as these lessons have taught it. With lessons of the
+// method auto alone, it shares all of m's memory and takes microseconds to make.
+// Closing it leaves m open, and m must not be closed before it.
+func (l *Lessons) Apply(m *model.Model) (*model.Model, error) {
+	l, base := l.orEmpty(), baseOf(m)
+	if err := l.check(base); err != nil {
+		return nil, err
+	}
+	view, err := l.tuned.View(base, l.book(base))
+	return (*model.Model)(view), err
+}
+
+// Forget returns the lessons as they would be had that one never been taught.
+func (l *Lessons) Forget(ctx context.Context, m *model.Model, id int) (*Lessons, error) {
+	l = l.orEmpty()
+	at := slices.IndexFunc(l.entries, func(e entry) bool { return e.ID == id })
+	if at < 0 {
+		return nil, fmt.Errorf("%w: %d; `purport lessons list` shows the ids", ErrNoLesson, id)
+	}
+	if err := l.check(baseOf(m)); err != nil {
+		return nil, err
+	}
+	// Only the latest weights are kept, so they can stay only if no later lesson trains.
+	kept, tuned := at, l.tuned
+	if trains := func(e entry) bool { return e.Method != Auto }; slices.ContainsFunc(l.entries[at:], trains) {
+		kept, tuned = min(at, slices.IndexFunc(l.entries, trains)), tune.State{}
+	}
+	start := &Lessons{model: l.model, lastID: l.lastID, entries: l.entries[:kept:kept], tuned: tuned}
+	return start.teachAgain(ctx, baseOf(m), slices.Concat(l.entries[kept:at], l.entries[at+1:]))
+}
+
+// Replay teaches the same pairs to another model, such as a retrained one. A lesson
+// that it refuses is kept, with its Problem set, and has no effect.
+func (l *Lessons) Replay(ctx context.Context, m *model.Model) (*Lessons, error) {
+	l, base := l.orEmpty(), baseOf(m)
+	start := &Lessons{model: base.Contents().Hash(), lastID: l.lastID}
+	return start.teachAgain(ctx, base, l.entries)
+}
+
+func (l *Lessons) teachAgain(ctx context.Context, base *parser.Parser, entries []entry) (*Lessons, error) {
+	for _, old := range entries {
+		e := entry{Lesson: Lesson{ID: old.ID, Pairs: old.Pairs, Method: old.Method}, Vectors: old.Vectors}
+		next, err := l.teach(ctx, base, e)
+		if errors.Is(err, ErrRefused) {
+			e.Problem = err.Error()
+			next = l.with(base, e, l.tuned)
+		} else if err != nil {
+			return nil, fmt.Errorf("lesson %d: %w", e.ID, err)
+		}
+		l = next
+	}
+	return l, nil
+}
+
+func (l *Lessons) with(base *parser.Parser, e entry, tuned tune.State) *Lessons {
+	return &Lessons{model: base.Contents().Hash(), lastID: max(l.lastID, e.ID), entries: append(slices.Clip(l.entries), e), tuned: tuned}
+}

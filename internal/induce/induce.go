@@ -1,0 +1,112 @@
+// Package induce finds the rules that turn a lesson's new sentences into wordings
+// that a parser knows. It changes no weight.
+//
+// It proposes phrases and templates, keeps only those that match no training
+// sentence, and lets the frozen network judge which of them mean what the known
+// sides do.
+package induce
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/purport/purport/internal/parser"
+	"github.com/purport/purport/internal/rewrite"
+)
+
+// A finding is a rule, and its two sides as a person would write them.
+type finding struct {
+	rewrite.Rule
+	from, to string
+}
+
+// A learner works on one lesson.
+type learner struct {
+	*Student
+	pairs              []Pair
+	templates, phrases []finding
+	parses             map[string]string // forms, by sentence
+	err                error             // the first; all later results are void
+}
+
+// Learn returns a lesson's rules, and a line for each thing that they teach.
+func (s *Student) Learn(ctx context.Context, pairs []Pair) (rules []rewrite.Rule, learned []string, err error) {
+	l := &learner{Student: s, pairs: pairs, parses: map[string]string{}}
+	if f, ok := l.substitution(); ok {
+		l.phrases = []finding{f}
+	} else {
+		l.learnPhrases(ctx, l.learnReorderings())
+	}
+	var memories, needed []finding
+	for i := range pairs {
+		if err := ctx.Err(); err != nil {
+			return nil, nil, err
+		}
+		p := &pairs[i]
+		if err := p.checkPlaces(l.reword(p.New)); err != nil {
+			return nil, nil, err
+		}
+		if !l.explains(p, l.reword(p.New)) {
+			l.learnTemplate(p)
+		}
+		if m := memory(p); !slices.ContainsFunc(memories, m.sameAs) {
+			memories = append(memories, m)
+			if reworded := l.reword(p.New); !l.explains(p, reworded) || reworded.Text == p.New.Text {
+				needed = append(needed, m)
+			}
+		}
+	}
+	for _, f := range slices.Concat(l.phrases, l.templates, needed) {
+		learned = append(learned, fmt.Sprintf("%q ≈ %q", f.from, f.to))
+	}
+	slices.Reverse(memories) // of two pairs for one wording, the later counts
+	return rulesOf(memories, l.templates, l.phrases), learned, l.err
+}
+
+func (f finding) sameAs(g finding) bool {
+	return slices.Equal(f.From, g.From) && slices.Equal(f.To, g.To)
+}
+
+func rulesOf(groups ...[]finding) (rules []rewrite.Rule) {
+	for _, f := range slices.Concat(groups...) {
+		rules = append(rules, f.Rule)
+	}
+	return rules
+}
+
+func (l *learner) fail(err error) {
+	if l.err == nil {
+		l.err = err
+	}
+}
+
+// reword applies all that was found so far.
+func (l *learner) reword(s rewrite.Sentence) rewrite.Sentence {
+	return l.try(s, slices.Concat(l.templates, l.phrases)...)
+}
+
+// try applies some findings. Those that make a sentence too long change nothing.
+func (l *learner) try(s rewrite.Sentence, findings ...finding) rewrite.Sentence {
+	if reworded, err := l.Book.Try(rulesOf(findings), s); err == nil {
+		return reworded
+	}
+	return s
+}
+
+// explains reports whether a wording has the pair's meaning.
+func (l *learner) explains(p *Pair, s rewrite.Sentence) bool {
+	return sameWording(s, p.Known) || l.Book.Pipeline.Same(l.parse(s.Text), p.Form)
+}
+
+func (l *learner) parse(sentence string) string {
+	form, done := l.parses[sentence]
+	if !done {
+		hypotheses, err := l.Parser.Parse(sentence, parser.Options{})
+		if l.fail(err); len(hypotheses) > 0 {
+			form = hypotheses[0].Form
+		}
+		l.parses[sentence] = form
+	}
+	return form
+}

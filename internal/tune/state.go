@@ -1,0 +1,82 @@
+// Package tune teaches by training weights, in the ways that Ray, Shen and Jin
+// compare in "Fast Domain Adaptation of Semantic Parsers via Paraphrase Attention".
+package tune
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/purport/purport/encoder"
+	"github.com/purport/purport/internal/network"
+	"github.com/purport/purport/internal/parser"
+	"github.com/purport/purport/internal/vocab"
+)
+
+// State is how a taught model differs from its base. The zero value is not at all.
+type State struct {
+	// Words extends the vocabulary.
+	Words []string
+	// Weights has, under each member's prefix, the matrices that were trained, and
+	// newRows.
+	Weights network.Weights
+}
+
+// newRows names the embeddings of State.Words.
+const newRows = "encoder.taught"
+
+// View returns the base with these weights, behind a rewriter.
+func (s State) View(base *parser.Parser, r parser.Rewriter) (*parser.Parser, error) {
+	if len(s.Words) == 0 && len(s.Weights) == 0 {
+		return base.View(r), nil
+	}
+	contents, err := s.contents(base.Contents())
+	if err != nil {
+		return nil, err
+	}
+	return base.ViewWith(contents, r)
+}
+
+var errMisfit = errors.New("the lessons' weights do not fit the model; `purport lessons replay` makes them again")
+
+func (s State) contents(base *parser.Contents) (*parser.Contents, error) {
+	members := make([]network.Weights, len(base.Members))
+	for m := range members {
+		members[m] = slices.Clone(base.Members[m])
+		for i, old := range members[m] {
+			if tuned := s.Weights.Find(parser.MemberPrefix(m) + old.Name); tuned != nil {
+				if tuned.Rows != old.Rows || tuned.Cols != old.Cols {
+					return nil, errMisfit
+				}
+				members[m][i].Data = tuned.Data
+			}
+		}
+		if len(s.Words) > 0 {
+			table, rows := members[m].Find(encoder.Table), s.Weights.Find(parser.MemberPrefix(m)+newRows)
+			if rows == nil || rows.Rows != len(s.Words) || rows.Cols != table.Cols {
+				return nil, errMisfit
+			}
+			table.Rows, table.Data = table.Rows+rows.Rows, slices.Concat(table.Data, rows.Data)
+		}
+	}
+	c, codec := base.WithMembers(members), *base.Codec
+	var err error
+	if codec.Words, err = vocab.New(slices.Concat(base.Words.Tokens(), s.Words)); err != nil {
+		return nil, errMisfit
+	}
+	c.Codec, c.Architecture.Words = &codec, codec.Words.Len()
+	return c, nil
+}
+
+// NewWords returns the words of a sentence that have no embedding, names aside.
+func NewWords(c *parser.Contents, sentence string) (words []string) {
+	readings, err := c.Pipeline.Read(sentence)
+	if err != nil {
+		return nil
+	}
+	for _, word := range readings[0].Words {
+		if _, name := c.Pipeline.IsPlaceholder(word); !name && c.Words.ID(word) == vocab.Unknown && !slices.Contains(words, word) {
+			words = append(words, word)
+		}
+	}
+	return words
+}
