@@ -7,6 +7,7 @@ import (
 
 	"github.com/purport/purport/data"
 	"github.com/purport/purport/internal/device"
+	"github.com/purport/purport/internal/parser"
 	"github.com/purport/purport/internal/recipe"
 )
 
@@ -21,6 +22,8 @@ type Options struct {
 	// paraphrase attention off.
 	Pairs                         *int
 	Hidden, Layers, Batch, Epochs int
+	// Members is the number of networks in the ensemble.
+	Members int
 	// Rate is the highest learning rate.
 	Rate float64
 	// Seed decides all that is random. The same seed, data and machine give the
@@ -97,6 +100,7 @@ func (o Options) recipe(d recipe.Data) (recipe.Recipe, error) {
 	}
 	r.Layers, r.Batch, r.Epochs = cmp.Or(o.Layers, r.Layers), cmp.Or(o.Batch, r.Batch), cmp.Or(o.Epochs, r.Epochs)
 	r.Seed, r.Rate, r.Precision = o.Seed, cmp.Or(float32(o.Rate), r.Rate), cmp.Or(device.Precision(o.Precision), r.Precision)
+	r.Members = cmp.Or(o.Members, r.Members)
 	if o.Adjust != nil {
 		o.Adjust(&r)
 	}
@@ -111,6 +115,8 @@ func (o Options) recipe(d recipe.Data) (recipe.Recipe, error) {
 		return r, fmt.Errorf("the batch size must be between 1 and %d, not %d", maxBatch, r.Batch)
 	case r.Epochs < 1 || r.Epochs > maxEpochs:
 		return r, fmt.Errorf("the number of epochs must be between 1 and %d, not %d", maxEpochs, r.Epochs)
+	case r.Members < 1 || r.Members > parser.MaxMembers:
+		return r, fmt.Errorf("the number of members must be between 1 and %d, not %d", parser.MaxMembers, r.Members)
 	case r.Pairs < 0 || r.Pairs > maxPairs:
 		return r, fmt.Errorf("the number of pairs must be between 0 and %d, not %d", maxPairs, r.Pairs)
 	case !(r.Rate > 0) || r.Rate-r.Rate != 0:

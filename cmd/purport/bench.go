@@ -1,8 +1,15 @@
 package main
 
 import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
 	"github.com/spf13/cobra"
 
+	"github.com/purport/purport/internal/atomicfile"
 	"github.com/purport/purport/internal/fetch"
 	"github.com/purport/purport/internal/sweep"
 )
@@ -11,7 +18,10 @@ func newBenchCommand() *cobra.Command {
 	group := groupCommand("bench", "Run the experiments and report on them")
 	group.Example = "  purport data fetch geo\n  purport bench accuracy --out results"
 	// One command a line, in the order of the help.
-	group.AddCommand()
+	group.AddCommand(
+		newBenchAccuracyCommand(),
+		newBenchSpeedCommand(),
+	)
 	return group
 }
 
@@ -39,4 +49,22 @@ func (f *benchFlags) sweepOptions(c *call) sweep.Options {
 		Dir: f.out, Shard: f.shard, Workers: c.threads,
 		Progress: func(key string, done, total int) { c.warnf("run %d of %d done: %s", done, total, key) },
 	}
+}
+
+// publish prints an experiment's report, and writes it as NAME.md and NAME.json.
+func (f *benchFlags) publish(c *call, name string, report fmt.Stringer) error {
+	if c.json {
+		c.printJSON(report)
+	} else {
+		c.printf("%s", report)
+	}
+	encoded, err := json.MarshalIndent(report, "", " ")
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(f.out, 0o777); err != nil {
+		return err
+	}
+	stem := filepath.Join(f.out, name)
+	return errors.Join(atomicfile.WriteFile(stem+".md", []byte(report.String())), atomicfile.WriteFile(stem+".json", encoded))
 }

@@ -27,6 +27,7 @@ func newRootCommand() *cobra.Command {
 		newLessonsCommand(),
 		newDataCommand(),
 		newBenchCommand(),
+		newDoctorCommand(),
 	)
 	return root
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,9 +17,9 @@ import (
 
 type trainFlags struct {
 	dataFlags
-	options                        train.Options
-	output, dev, devForms, vectors string
-	pairs                          int
+	options                                     train.Options
+	output, dev, devForms, vectors, vectorsStem string
+	pairs                                       int
 }
 
 func newTrainCommand() *cobra.Command {
@@ -40,6 +41,7 @@ The model file holds the training examples, so sharing it shares them; see
 	flags.StringVar(&f.dev, "dev", "", "`file` of examples that picks the best epoch")
 	flags.StringVar(&f.devForms, "dev-forms", "", "`file` with one form a line, if --dev has one sentence a line")
 	flags.StringVar(&f.vectors, "vectors", "", "`file` of GloVe or word2vec vectors to start the words from")
+	flags.StringVar(&f.vectorsStem, "stem-vectors", "", "stem the vectors' words in this `language`, for sentences that come stemmed")
 	flags.StringVar(&o.Preset, "preset", "default", "default, paper or best; the other flags override it")
 	flags.StringVar(&o.Decoder, "decoder", "seq", "seq or tree")
 	flags.IntVar(&f.pairs, "pairs", 0, "paraphrase pairs to mine; 0 turns paraphrase attention off")
@@ -47,6 +49,7 @@ The model file holds the training examples, so sharing it shares them; see
 	flags.IntVar(&o.Layers, "layers", 0, "LSTM layers in the encoder and in the decoder")
 	flags.IntVar(&o.Batch, "batch", 0, "examples in a batch")
 	flags.IntVar(&o.Epochs, "epochs", 0, "passes over the examples")
+	flags.IntVar(&o.Members, "members", 0, "networks in the ensemble")
 	flags.Float64Var(&o.Rate, "rate", 0, "highest learning rate")
 	flags.Uint64Var(&o.Seed, "seed", 1, "seed of all that is random")
 	flags.StringVar(&o.Precision, "precision", "", "f32 or bf16, for matrix products (default bf16 where the processor has it)")
@@ -102,7 +105,7 @@ func (f *trainFlags) run(c *call, args []string) error {
 
 // check finds what would waste a run, before it starts.
 func (f *trainFlags) check(c *call, input string) error {
-	for _, name := range []string{"hidden", "layers", "batch", "epochs", "rate"} {
+	for _, name := range []string{"hidden", "layers", "batch", "epochs", "members", "rate"} {
 		if flag := c.Flags().Lookup(name); flag.Changed && flag.Value.String() == "0" {
 			return usagef("--%s must be above 0", name)
 		}
@@ -134,7 +137,7 @@ func (f *trainFlags) readOptions(c *call) error {
 		}
 	}
 	if f.vectors != "" {
-		o.Vectors, err = data.ReadVectorsWith(f.vectors, data.VectorOptions{Stem: o.Stem})
+		o.Vectors, err = data.ReadVectorsWith(f.vectors, data.VectorOptions{Stem: cmp.Or(f.vectorsStem, o.Stem)})
 	}
 	return err
 }

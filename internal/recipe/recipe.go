@@ -74,7 +74,7 @@ func New(preset string, data Data, tree bool) (Recipe, error) {
 // published one, with label smoothing, which is more accurate.
 func paper(data Data, tree bool) Recipe {
 	r := Recipe{
-		Preset: "paper", Precision: device.Float32, Layers: 1, Tree: tree, Members: 1, MinCount: 2,
+		Preset: "paper", Precision: device.BFloat16, Layers: 1, Tree: tree, Members: 1, MinCount: 2,
 		Bucket: true, Batch: 20, Rate: 0.005, Smoothing: 0.1, Beam: 1,
 		Hidden: 150, Dropout: 0.5, Epochs: 90, Pairs: 150,
 	}

@@ -1,0 +1,8 @@
+//go:build !unix
+
+package speed
+
+import "os"
+
+// peakMemory is zero where the system does not report it.
+func peakMemory(*os.ProcessState) float64 { return 0 }

@@ -1,0 +1,52 @@
+package main
+
+import (
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/purport/purport/bench/speed"
+)
+
+func newBenchSpeedCommand() *cobra.Command {
+	var (
+		folders benchFlags
+		o       speed.Options
+	)
+	cmd := withAction(&cobra.Command{
+		Use:     "speed",
+		Short:   "Time training and parsing beside a PyTorch peer",
+		Long:    "Time training and parsing beside a PyTorch peer. Nothing else should run meanwhile.",
+		Example: "  purport bench speed --python ~/torch/bin/python",
+		Args:    cobra.NoArgs,
+	}, func(c *call, _ []string) (err error) {
+		if o.Rounds < 1 {
+			return usagef("--rounds must be at least 1, not %d", o.Rounds)
+		}
+		for _, part := range o.Parts {
+			if !slices.Contains(speed.Parts, part) {
+				return usagef("there is no part %q; choose from %s", part, strings.Join(speed.Parts, ", "))
+			}
+		}
+		if o.Program, err = os.Executable(); err != nil {
+			return err
+		}
+		o.Data, o.Log = folders.data, c.warnf
+		ctx, stop := c.interruptible()
+		defer stop()
+		report, err := speed.Run(ctx, o)
+		if err != nil {
+			return err
+		}
+		return folders.publish(c, "speed", report)
+	})
+	folders.addFolders(cmd)
+	flags := cmd.Flags()
+	flags.StringVar(&o.Python, "python", "", "`interpreter` that has PyTorch; without it the peer is left out")
+	flags.IntVar(&o.Rounds, "rounds", 3, "alternating rounds")
+	flags.BoolVar(&o.Full, "full", false, "run the peer's whole training on ATIS instead of extrapolating its time")
+	flags.StringSliceVar(&o.Parts, "parts", nil, "only these of "+strings.Join(speed.Parts, ", "))
+	return cmd
+}
