@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/purport/purport/data"
@@ -358,4 +359,18 @@ func FuzzExamplesComeBack(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestOnePipelineServesManyGoroutines(t *testing.T) {
+	p, examples := learn(t, homeExamples, homeNames, pipeline.Options{Stem: "en"}), examplesOf(t, homeExamples)
+	var group sync.WaitGroup
+	for _, e := range examples {
+		group.Go(func() {
+			in, err := p.Prepare(e)
+			if readings, _ := p.Read(e.Sentence); err != nil || len(readings) == 0 || p.Write(in.Symbols, nil, in.Sentence) != e.Form {
+				t.Errorf("%q did not come back (%v)", e.Sentence, err)
+			}
+		})
+	}
+	group.Wait()
 }
