@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/purport/purport/data"
+	"github.com/purport/purport/internal/confidence"
 	"github.com/purport/purport/internal/parser"
 )
 
@@ -13,6 +14,9 @@ type Score struct {
 	Examples int     `json:"examples"`
 	Correct  int     `json:"correct"`
 	Accuracy float64 `json:"accuracy"` // from 0 to 1
+	// CalibrationError is the mean distance between confidence and accuracy, over
+	// ten equal bins of confidence.
+	CalibrationError float64 `json:"calibration_error"`
 	// Outcomes has one entry for each example, in order.
 	Outcomes []Outcome `json:"-"`
 }
@@ -39,11 +43,14 @@ func (m *Model) Evaluate(ctx context.Context, examples []data.Example, o Options
 	if err != nil {
 		return Score{}, err
 	}
-	for _, outcome := range score.Outcomes {
+	answers := make([]confidence.Answer, len(examples))
+	for i, outcome := range score.Outcomes {
+		answers[i] = confidence.Answer{Confidence: outcome.Confidence, Right: outcome.Correct}
 		if outcome.Correct {
 			score.Correct++
 		}
 	}
+	score.CalibrationError = confidence.CalibrationError(answers)
 	score.Accuracy = float64(score.Correct) / float64(max(score.Examples, 1))
 	return score, nil
 }

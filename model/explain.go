@@ -13,8 +13,9 @@ type Explanation struct {
 	Words []Word `json:"words"`
 	// Names lists the names and numbers that were found, from left to right.
 	Names []Name `json:"names"`
-	// Lessons has the ids of the lessons that the parse used.
-	Lessons []string `json:"lessons"`
+	// Lessons has the ids of the lessons that the parse used. Where they reworded
+	// the sentence, the words are those of the new wording.
+	Lessons []int `json:"lessons"`
 	// Symbols is the form as the network wrote it: with placeholders, and with
 	// each node's head inside its bracket whatever the notation.
 	Symbols []Symbol `json:"symbols"`
@@ -73,7 +74,7 @@ const neighbours = 3
 func (m *Model) explain(h *parser.Hypothesis, unknown []string) *Explanation {
 	contents := m.parser().Contents()
 	trees, _ := contents.Pipeline.Trees(h.Form) // a form that cannot be read back has no tree
-	e := &Explanation{Names: []Name{}, Lessons: []string{}, Symbols: []Symbol{}, Tree: nodes(trees)}
+	e := &Explanation{Names: []Name{}, Lessons: append([]int{}, h.Lessons...), Symbols: []Symbol{}, Tree: nodes(trees)}
 	for i, word := range h.Reading.Words {
 		typed := h.Reading.Surface[i]
 		e.Words = append(e.Words, Word{word, typed, slices.Contains(unknown, typed)})

@@ -1,18 +1,32 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"io"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/purport/purport/internal/atomicfile"
+	"github.com/purport/purport/internal/report"
+)
 
 func newEvalCommand() *cobra.Command {
 	var (
 		parsing parsingFlags
 		file    fileFlags
+		page    string
 	)
 	cmd := withAction(&cobra.Command{
 		Use:     "eval FILE -m MODEL",
 		Short:   "Score a model on a file of examples",
-		Example: "  purport eval test.tsv -m home.safetensors",
+		Example: "  purport eval test.tsv -m home.safetensors --report errors.html",
 		Args:    cobra.ExactArgs(1),
 	}, func(c *call, args []string) error {
+		if page != "" {
+			if err := checkReport(c, page, args[0]); err != nil {
+				return err
+			}
+		}
 		m, err := parsing.load(c)
 		if err != nil {
 			return err
@@ -31,9 +45,35 @@ func newEvalCommand() *cobra.Command {
 		} else {
 			c.printf("%d of %d right: %.1f%%\n", score.Correct, score.Examples, 100*score.Accuracy)
 		}
-		return nil
+		if page == "" {
+			return nil
+		}
+		// The report shows every guess, and what each threshold would do.
+		if parsing.options.MinConfidence > 0 {
+			parsing.options.MinConfidence = 0
+			if score, err = m.Evaluate(c.Context(), examples, parsing.options, c.threads); err != nil {
+				return err
+			}
+		}
+		return atomicfile.Write(page, func(w io.Writer) error {
+			return report.Write(w, filepath.Base(examples[0].File), m, parsing.options, score)
+		})
 	})
 	parsing.register(cmd)
 	file.register(cmd)
+	cmd.Flags().StringVar(&page, "report", "", "write a page of errors, attention and calibration to `FILE.html`")
 	return cmd
+}
+
+// checkReport fails early if the report cannot be written, or would replace an input.
+func checkReport(c *call, page string, inputs ...string) error {
+	for _, name := range []string{"model", "lessons", "lexicon", "forms"} {
+		if flag := c.Flag(name); flag != nil {
+			inputs = append(inputs, flag.Value.String())
+		}
+	}
+	if err := refuseOverwrite("--report", page, inputs...); err != nil {
+		return err
+	}
+	return atomicfile.Check(page)
 }

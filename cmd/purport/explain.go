@@ -35,7 +35,9 @@ func (c *call) explain(r model.Result) {
 	section("confidence", fmt.Sprintf("%.2f", r.Confidence))
 	section("read as", strings.Join(read, " "))
 	section("names", names...)
-	section("lessons", e.Lessons...)
+	if len(e.Lessons) > 0 {
+		section("lessons", strings.Trim(fmt.Sprint(e.Lessons), "[]"))
+	}
 	section("symbols", attentionLines(e)...)
 	section("nearest", nearest...)
 	_, _ = fmt.Fprint(c.ErrOrStderr(), text.String())
