@@ -68,7 +68,7 @@ func (p *Pipeline) induceLexicon(samples []sample) *lexicon.Index {
 				found, uses[name] = append(found, name), len(c.samples)
 			}
 		}
-		if distinct >= minClassSize && 2*explained >= total && 5*explained >= 4*open {
+		if distinct >= minClassSize && 2*explained >= total && 3*explained >= 2*open {
 			names = append(names, found...)
 		}
 	}
@@ -197,9 +197,9 @@ func (in *inducer) precision(phrase string, c *constant) float64 {
 }
 
 // companion returns the phrase that best marks a constant in the given samples,
-// or "". It must look like the constant, as "georgias" and "neu mexiko" do, or
-// be in another script. Other phrases that keep a constant company say what it
-// means, which is the model's to learn.
+// or "". One that looks like the constant, as "georgias" and "neu mexiko" do,
+// needs little evidence. Any other must be its steady company, free of the
+// question's common words, and a single word unless it is in another script.
 func (in *inducer) companion(c *constant, samples []int) string {
 	counts := map[string][]int{}
 	for _, at := range samples {
@@ -208,25 +208,30 @@ func (in *inducer) companion(c *constant, samples []int) string {
 	isRare := func(word string) bool {
 		return len(in.withPhrase[word]) <= max(len(in.samples)/10, 2*len(in.withWords[c.words]))
 	}
-	best, most, bestFit := "", 1, 0.0
+	best, most, bestFit := "", 1, -1.0
 	for phrase, found := range counts {
 		if len(found) < most {
 			continue
 		}
-		var fit float64
-		if isLatin(phrase) || !isLatin(c.words) {
-			fit = likeness(phrase, c.words)
-			if fit < minLikeness || strings.Count(phrase, " ") > strings.Count(c.words, " ") || in.precision(phrase, c) < minPrecision {
+		first, _, _ := strings.Cut(phrase, " ")
+		last, spaces := phrase[strings.LastIndexByte(phrase, ' ')+1:], strings.Count(phrase, " ")
+		steady := len(found) >= min(3, len(c.samples)) && isRare(first) && isRare(last)
+		fit := likeness(phrase, c.words)
+		switch {
+		case !isLatin(phrase) && isLatin(c.words):
+			if fit = float64(len(phrase)); !steady || in.precision(phrase, c) < 0.9 {
 				continue
 			}
-		} else {
-			// Only company tells: it must be steady, and end where the question's common words begin.
-			first, _, _ := strings.Cut(phrase, " ")
-			last := phrase[strings.LastIndexByte(phrase, ' ')+1:]
-			if len(found) < min(3, len(c.samples)) || !isRare(first) || !isRare(last) || in.precision(phrase, c) < 0.9 {
+		case fit >= minLikeness && spaces <= strings.Count(c.words, " "):
+			if in.precision(phrase, c) < minPrecision {
 				continue
 			}
-			fit = float64(len(phrase))
+		default:
+			with := in.withPhrase[phrase]
+			if !steady || len(found) < 2 || spaces > 0 || 10*shared(with, c.samples) < 9*len(with) {
+				continue
+			}
+			fit = -1 / float64(len(phrase)) // of equals, the longer word says more
 		}
 		if cmp.Or(len(found)-most, cmp.Compare(fit, bestFit), strings.Compare(best, phrase)) > 0 {
 			best, most, bestFit = phrase, len(found), fit
