@@ -19,6 +19,7 @@ type Search struct {
 	// Brackets and reserved symbols are the search's own business.
 	Allowed []bool
 	Copies  []int32 // the symbol of each word, if there is a pointer
+	Grammar Grammar
 	// Score returns a row of len(Allowed) probabilities for each hypothesis.
 	Score func(*Step) []float32
 
@@ -26,6 +27,15 @@ type Search struct {
 	moves      []move // of all hypotheses
 	live, next []hypothesis
 	candidates []candidate
+}
+
+// A Grammar is what all training forms had in common. The zero value forbids nothing.
+type Grammar struct {
+	// OneRoot says that a form is one atom or one bracket.
+	OneRoot bool `json:"one_root,omitempty"`
+	// KnownHeads says that a bracket starts with a symbol of the vocabulary, so that
+	// the pointer cannot make a new operator of a word.
+	KnownHeads bool `json:"known_heads,omitempty"`
 }
 
 // A Form is one result of a search.
@@ -140,6 +150,12 @@ func (s *Search) choose(probabilities []float32, steps int) {
 
 // permits is the grammar: no empty form, balanced brackets, and an end in sight.
 func (s *Search) permits(h *hypothesis, symbol int32, steps int) bool {
+	if s.Grammar.OneRoot && steps > 0 && h.depth == 0 && h.parent == 0 {
+		return symbol == vocab.End
+	}
+	if s.Grammar.KnownHeads && h.input == vocab.Open && int(symbol) >= s.Decoder.Symbols {
+		return false
+	}
 	growing := steps+h.depth+len(h.waiting) < max(s.MaxSteps, 1)
 	switch symbol {
 	case vocab.Start, vocab.Unknown:

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/purport/purport/data"
+	"github.com/purport/purport/decoder"
 	"github.com/purport/purport/internal/network"
 	"github.com/purport/purport/internal/parser"
 	"github.com/purport/purport/internal/pipeline"
@@ -42,10 +43,11 @@ func newCorpus(examples []data.Example, o Options) (*corpus, error) {
 		return nil, err
 	}
 	c := &corpus{}
-	if c.recipe, err = o.recipe(recipe.Data{Examples: len(examples), Copied: copiedShare(instances)}); err != nil {
+	if c.recipe, err = o.recipe(recipe.Data{Examples: len(examples), Copied: copiedShare(instances, false)}); err != nil {
 		return nil, err
 	}
-	codec := newCodec(p, instances, c.recipe)
+	grammar := grammarOf(instances)
+	codec := newCodec(p, instances, c.recipe, grammar)
 	longest := 0
 	for _, instance := range instances {
 		c.examples = append(c.examples, codec.Encode(instance.Sentence).Example(instance.Symbols))
@@ -59,7 +61,7 @@ func newCorpus(examples []data.Example, o Options) (*corpus, error) {
 
 	c.contents = &parser.Contents{
 		Codec: codec, Architecture: architecture(c.recipe),
-		Decoding: parser.Decoding{Precision: c.recipe.Precision, Beam: c.recipe.Beam, MaxSteps: 2*longest + 10, Smoothing: c.recipe.Smoothing},
+		Decoding: parser.Decoding{Precision: c.recipe.Precision, Beam: c.recipe.Beam, MaxSteps: 2*longest + 10, Smoothing: c.recipe.Smoothing, Grammar: grammar},
 	}
 	c.contents.Architecture.Words, c.contents.Architecture.Symbols = codec.Words.Len(), codec.Symbols.Len()
 	if !o.OmitExamples {
@@ -69,31 +71,9 @@ func newCorpus(examples []data.Example, o Options) (*corpus, error) {
 	return c, err
 }
 
-// rareCount is the most examples that a rare symbol occurs in.
-const rareCount = 2
-
-// copiedShare returns the share of instances whose form has a rare symbol that
-// their sentence could supply. It estimates how often new sentences will need one
-// that training never saw.
-func copiedShare(instances []pipeline.Instance) float64 {
-	counts := map[string]int{}
-	for _, instance := range instances {
-		for _, symbol := range instance.Symbols {
-			counts[symbol]++
-		}
-	}
-	copied := 0
-	for _, instance := range instances {
-		if slices.ContainsFunc(instance.Symbols, func(s string) bool { return counts[s] <= rareCount && slices.Contains(instance.Copies, s) }) {
-			copied++
-		}
-	}
-	return float64(copied) / float64(len(instances))
-}
-
 // newCodec builds the vocabularies. With a pointer, a symbol that can always be
 // copied is left to it, so that it learns to copy whatever stands in that place.
-func newCodec(p *pipeline.Pipeline, instances []pipeline.Instance, r recipe.Recipe) *parser.Codec {
+func newCodec(p *pipeline.Pipeline, instances []pipeline.Instance, r recipe.Recipe, g decoder.Grammar) *parser.Codec {
 	codec := parser.Codec{Pipeline: p, Copy: r.Copy}
 	if r.Renumber {
 		codec.Series = parser.NewSeries(p, instances)
@@ -104,8 +84,8 @@ func newCodec(p *pipeline.Pipeline, instances []pipeline.Instance, r recipe.Reci
 		for _, word := range instance.Words {
 			words[renaming.Apply(word)]++
 		}
-		for _, symbol := range instance.Symbols {
-			if _, placeholder := p.IsPlaceholder(symbol); placeholder || !r.Copy || !slices.Contains(instance.Copies, symbol) {
+		for i, symbol := range instance.Symbols {
+			if _, placeholder := p.IsPlaceholder(symbol); placeholder || g.KnownHeads && isHead(instance.Symbols, i) || !r.Copy || !slices.Contains(instance.Copies, symbol) {
 				symbols[renaming.Apply(symbol)]++
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/purport/purport/data"
+	"github.com/purport/purport/decoder"
 	"github.com/purport/purport/internal/device"
 	"github.com/purport/purport/internal/network"
 	"github.com/purport/purport/internal/tensorfile"
@@ -36,7 +37,8 @@ type Decoding struct {
 	// MaxSteps bounds a form's length, apart from words that it copies.
 	MaxSteps int `json:"max_steps"`
 	// Smoothing is the label smoothing of training, which decoding undoes.
-	Smoothing float32 `json:"smoothing"`
+	Smoothing float32         `json:"smoothing"`
+	Grammar   decoder.Grammar `json:"grammar,omitzero"`
 }
 
 // WithMembers returns the same contents with other weights.

@@ -48,7 +48,7 @@ func (s *session) run(in *Input, decoding Decoding, wanted int, attention bool) 
 		s.place = runner.Encode(in.Words, extra)
 	}
 	s.search.Beam, s.search.MaxSteps = decoding.Beam, decoding.MaxSteps+2*len(in.Copies)
-	s.search.Allowed, s.search.Copies = in.allowed, in.Copies
+	s.search.Allowed, s.search.Copies, s.search.Grammar = in.allowed, in.Copies, decoding.Grammar
 	return s.search.Run(wanted)
 }
 

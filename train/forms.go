@@ -1,0 +1,44 @@
+package train
+
+import (
+	"slices"
+
+	"github.com/purport/purport/decoder"
+	"github.com/purport/purport/internal/notation"
+	"github.com/purport/purport/internal/pipeline"
+)
+
+// rareCount is the most examples that a rare symbol occurs in.
+const rareCount = 2
+
+// copiedShare returns the share of instances whose form has a rare symbol, or a
+// rare head, that their sentence could supply. It estimates how often new
+// sentences will need one that training never saw.
+func copiedShare(instances []pipeline.Instance, onlyHeads bool) float64 {
+	counts := map[string]int{}
+	for _, instance := range instances {
+		for _, symbol := range instance.Symbols {
+			counts[symbol]++
+		}
+	}
+	copied := 0
+	for _, instance := range instances {
+		for i, symbol := range instance.Symbols {
+			if counts[symbol] <= rareCount && (!onlyHeads || isHead(instance.Symbols, i)) && slices.Contains(instance.Copies, symbol) {
+				copied++
+				break
+			}
+		}
+	}
+	return float64(copied) / float64(len(instances))
+}
+
+func isHead(symbols []string, i int) bool { return i > 0 && symbols[i-1] == notation.Open }
+
+func grammarOf(instances []pipeline.Instance) decoder.Grammar {
+	const openClass = 0.02 // the share of forms that shows operators to be words of the sentence
+	return decoder.Grammar{
+		OneRoot:    !slices.ContainsFunc(instances, func(in pipeline.Instance) bool { return len(notation.Trees(in.Symbols)) != 1 }),
+		KnownHeads: copiedShare(instances, true) < openClass,
+	}
+}
