@@ -1,0 +1,179 @@
+package train
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/purport/purport/data"
+	"github.com/purport/purport/internal/parser"
+	"github.com/purport/purport/internal/recipe"
+	"github.com/purport/purport/model"
+)
+
+// toy returns a task that must be learned: three or so colours become their
+// initials, nested from the last to the first.
+func toy(seed uint64, n int) []data.Example {
+	random := rand.New(rand.NewPCG(seed, 0))
+	examples := make([]data.Example, n)
+	for i := range examples {
+		words, form := []string{[]string{"paint", "draw"}[random.IntN(2)]}, "end"
+		for range 2 + random.IntN(2) {
+			color := []string{"red", "green", "blue", "white", "pink"}[random.IntN(5)]
+			words, form = append(words, color), fmt.Sprintf("(%c %s)", color[0], form)
+		}
+		examples[i] = data.Example{Sentence: strings.Join(words, " "), Form: form}
+	}
+	return examples
+}
+
+func mustTrain(t *testing.T, examples []data.Example, o Options) (*model.Model, Report) {
+	t.Helper()
+	m, report, err := Train(t.Context(), examples, o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(m.Close)
+	return m, report
+}
+
+func accuracy(t *testing.T, m *model.Model, examples []data.Example) float64 {
+	t.Helper()
+	score, err := m.Evaluate(t.Context(), examples, model.Options{}, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return score.Accuracy
+}
+
+func TestEveryKindOfModelLearnsTheToyTask(t *testing.T) {
+	for name, o := range map[string]Options{
+		"paper":            {Preset: "paper", Epochs: 50, Rate: 0.01, Adjust: func(r *recipe.Recipe) { r.Dropout = 0.1 }},
+		"paper tree":       {Preset: "paper", Epochs: 50, Rate: 0.01, Decoder: "tree", Precision: "f32", Adjust: func(r *recipe.Recipe) { r.Dropout = 0.1 }},
+		"default":          {Epochs: 50},
+		"default two deep": {Epochs: 50, Decoder: "tree", Layers: 2, Members: 1},
+	} {
+		t.Run(name, func(t *testing.T) {
+			o.Hidden, o.Threads = 32, 1
+			m, _ := mustTrain(t, toy(1, 300), o)
+			if got := accuracy(t, m, toy(2, 100)); got < 0.85 {
+				t.Errorf("accuracy is %v", got)
+			}
+		})
+	}
+}
+
+func TestTheSeedAloneDecidesTheFile(t *testing.T) {
+	file := func(seed uint64, threads int) string {
+		m, _ := mustTrain(t, toy(1, 100), Options{Hidden: 40, Epochs: 2, Seed: seed, Threads: threads, Members: 1})
+		path := filepath.Join(t.TempDir(), "model")
+		if err := m.Save(path); err != nil {
+			t.Fatal(err)
+		}
+		content, _ := os.ReadFile(path)
+		return string(content)
+	}
+	if first := file(1, 1); first != file(1, 1) || first != file(1, 2) || first == file(2, 1) {
+		t.Error("files differ with the same seed, or agree with another")
+	}
+}
+
+// fuse is a context that ends once it has been consulted some number of times,
+// which stops training at a chosen step.
+type fuse struct {
+	context.Context
+	left atomic.Int64
+}
+
+func (f *fuse) Err() error {
+	if f.left.Add(-1) < 0 {
+		return context.Canceled
+	}
+	return nil
+}
+
+func interrupt(t *testing.T, examples []data.Example, o Options, after int) {
+	t.Helper()
+	ctx := &fuse{Context: t.Context()}
+	ctx.left.Store(int64(after))
+	if _, _, err := Train(ctx, examples, o); !errors.Is(err, context.Canceled) {
+		t.Fatalf("after %d steps: got error %v", after, err)
+	}
+}
+
+func TestResumingEndsAtTheSameWeights(t *testing.T) {
+	examples := toy(1, 90)
+	for _, o := range []Options{{Preset: "paper", Pairs: new(10)}, {Members: 2, Dev: toy(3, 20)}} {
+		o.Hidden, o.Epochs, o.Threads, o.Checkpoint = 16, 6, 1, filepath.Join(t.TempDir(), "checkpoint")
+		unbroken, _ := mustTrain(t, examples, o)
+		for _, after := range []int{0, 3, 5, 6, 14} {
+			o.Resume = false
+			interrupt(t, examples, o, after)
+			o.Resume = true
+			interrupt(t, examples, o, 7)
+			if resumed, _ := mustTrain(t, examples, o); resumed.Hash() != unbroken.Hash() {
+				t.Errorf("preset %q: stopping after %d steps changed the model", o.Preset, after)
+			}
+		}
+		o.Seed++
+		if _, _, err := Train(t.Context(), examples, o); err == nil || !strings.Contains(err.Error(), "other data or settings") {
+			t.Errorf("resuming with another seed: got error %v", err)
+		}
+	}
+}
+
+func TestTheBestEpochIsKept(t *testing.T) {
+	// The development set wants what a barely trained model says, so later is worse.
+	examples := slices.Repeat([]data.Example{{Sentence: "go on", Form: "(a)"}, {Sentence: "go up", Form: "(a)"}, {Sentence: "go back", Form: "(b)"}}, 7)
+	dev := []data.Example{{Sentence: "go back", Form: "(a)"}}
+	var seen []float64
+	m, report := mustTrain(t, examples, Options{Preset: "paper", Pairs: new(0), Hidden: 16, Epochs: 90, Batch: 7, Threads: 1, Dev: dev, Progress: func(p Progress) {
+		seen = append(seen, *p.DevAccuracy)
+	}})
+	if seen[len(seen)-1] != 0 || seen[report.BestEpoch-1] != 1 || accuracy(t, m, dev) != 1 {
+		t.Errorf("kept epoch %d of %v", report.BestEpoch, seen)
+	}
+}
+
+func TestDivergenceSavesNothing(t *testing.T) {
+	checkpoint := filepath.Join(t.TempDir(), "checkpoint")
+	_, _, err := Train(t.Context(), toy(1, 90), Options{Hidden: 16, Rate: 1e37, Threads: 1, Checkpoint: checkpoint})
+	if _, statErr := os.Stat(checkpoint); err == nil || !strings.Contains(err.Error(), "NaN") || statErr == nil {
+		t.Errorf("got error %v, and for the checkpoint %v", err, statErr)
+	}
+}
+
+func TestVectorsStartTheirWords(t *testing.T) {
+	vectors, err := data.ParseVectors("vectors", strings.NewReader("red 3 -4\nteal 1 1\n"), data.VectorOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	m, _ := mustTrain(t, toy(1, 20), Options{Hidden: 8, Epochs: 1, Rate: 1e-9, Threads: 1, Vectors: vectors})
+	c := (*parser.Parser)(m).Contents()
+	row := c.Members[0].Find("encoder.embedding").Data[int(c.Words.ID("red"))*c.Architecture.Embedding:]
+	if ratio := row[0] / row[1]; row[0] <= 0 || ratio < -0.751 || ratio > -0.749 {
+		t.Errorf("the embedding of red starts with %v", row[:2])
+	}
+}
+
+func TestBadOptionsAreNamed(t *testing.T) {
+	for want, o := range map[string]Options{
+		"preset": {Preset: "x"}, "decoder": {Decoder: "x"}, "precision": {Precision: "x"}, "device": {Device: "x"},
+		"hidden": {Hidden: 1 << 20}, "layers": {Layers: -1}, "batch": {Batch: -1}, "epochs": {Epochs: -1},
+		"pairs": {Pairs: new(-1)}, "members": {Members: 1000}, "rate": {Rate: -1},
+	} {
+		if _, _, err := Train(t.Context(), toy(1, 5), o); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got error %v", want, err)
+		}
+	}
+	if _, _, err := Train(t.Context(), nil, Options{}); err == nil {
+		t.Error("trained on nothing")
+	}
+}
