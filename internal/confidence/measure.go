@@ -24,7 +24,11 @@ func Bins(answers []Answer) (bins [10]Bin) {
 		b := &bins[min(int(a.Confidence*float64(len(bins))), len(bins)-1)]
 		b.Count++
 		b.Confidence += (a.Confidence - b.Confidence) / float64(b.Count)
-		b.Accuracy += (float64(count(a.Right)) - b.Accuracy) / float64(b.Count)
+		right := 0.0
+		if a.Right {
+			right = 1
+		}
+		b.Accuracy += (right - b.Accuracy) / float64(b.Count)
 	}
 	return bins
 }
