@@ -12,6 +12,8 @@ import (
 type Search struct {
 	Decoder Decoder
 	Beam    int
+	// Margin keeps the search going for forms within that many nats of the best.
+	Margin float64
 	// MaxSteps is about the longest that a form may grow. From there on, the only
 	// choices are those that finish it.
 	MaxSteps int
@@ -75,8 +77,8 @@ type candidate struct {
 	logProbability float64
 }
 
-// Run returns between one and Beam forms, likeliest first. It stops once no
-// unfinished one can enter the best wanted.
+// Run returns between one and Beam forms, likeliest first. It drops a hypothesis
+// that can neither enter the best wanted nor end within the margin.
 func (s *Search) Run(wanted int) []Form {
 	s.moves = s.moves[:0]
 	s.live = append(s.live[:0], hypothesis{last: -1, input: vocab.Start, position: -1})
@@ -98,8 +100,7 @@ func (s *Search) Run(wanted int) []Form {
 		}
 		states += int32(len(s.live))
 		s.live, s.next = s.next, s.live
-		// Probabilities only fall, and the live hypotheses are in order.
-		for len(done) >= wanted && len(s.live) > 0 && !(s.live[len(s.live)-1].logProbability > done[wanted-1].logProbability) {
+		for len(s.live) > 0 && s.hopeless(len(s.live)-1, done, wanted) {
 			s.live = s.live[:len(s.live)-1]
 		}
 	}
@@ -108,6 +109,17 @@ func (s *Search) Run(wanted int) []Form {
 		forms[i] = s.form(done[i])
 	}
 	return forms
+}
+
+// hopeless relies on both lists being in order, and on probabilities only falling.
+// With a margin it also drops what trails the leader that far, which lets an easy
+// sentence go through with one hypothesis.
+func (s *Search) hopeless(i int, done []hypothesis, wanted int) bool {
+	score := s.live[i].logProbability
+	if len(done) >= wanted && !(score > min(done[wanted-1].logProbability, done[0].logProbability-s.Margin)) {
+		return true
+	}
+	return s.Margin > 0 && i+len(done) >= wanted && score < s.live[0].logProbability-s.Margin
 }
 
 func (s *Search) nextStep() *Step {

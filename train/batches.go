@@ -16,7 +16,7 @@ type planner struct {
 
 // plan returns the batches in random order.
 func (p *planner) plan(c *corpus, random *rand.Rand) [][]network.Example {
-	p.examples = append(p.examples[:0], c.examples...)
+	p.examples = c.augmenter.Apply(append(p.examples[:0], c.examples...), random)
 	shuffle(random, p.examples)
 	if c.recipe.Bucket {
 		slices.SortStableFunc(p.examples, func(a, b network.Example) int {

@@ -4,23 +4,27 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/purport/purport/data"
 	"github.com/purport/purport/decoder"
+	"github.com/purport/purport/internal/augment"
 	"github.com/purport/purport/internal/network"
 	"github.com/purport/purport/internal/parser"
 	"github.com/purport/purport/internal/pipeline"
 	"github.com/purport/purport/internal/recipe"
+	"github.com/purport/purport/internal/reverse"
 	"github.com/purport/purport/internal/vocab"
 )
 
 // A corpus is a training set as ids, with the recipe for it and all of the model
 // but its weights.
 type corpus struct {
-	recipe   recipe.Recipe
-	contents *parser.Contents
-	examples []network.Example // the paraphrase pairs come last
-	pairs    int
+	recipe    recipe.Recipe
+	contents  *parser.Contents
+	examples  []network.Example // the paraphrase pairs come last
+	pairs     int
+	augmenter *augment.Augmenter
 }
 
 func architecture(r recipe.Recipe) network.Architecture {
@@ -43,8 +47,11 @@ func newCorpus(examples []data.Example, o Options) (*corpus, error) {
 		return nil, err
 	}
 	c := &corpus{}
-	if c.recipe, err = o.recipe(recipe.Data{Examples: len(examples), Copied: copiedShare(instances, false)}); err != nil {
+	if c.recipe, err = o.recipe(recipe.Data{Examples: len(examples), Copied: copiedShare(instances, false), Reordered: reorderedShare(p, instances)}); err != nil {
 		return nil, err
+	}
+	for i := 0; c.recipe.Sort && i < len(instances); i++ {
+		instances[i].Symbols = p.Canonical(instances[i].Symbols)
 	}
 	grammar := grammarOf(instances)
 	codec := newCodec(p, instances, c.recipe, grammar)
@@ -53,6 +60,11 @@ func newCorpus(examples []data.Example, o Options) (*corpus, error) {
 		c.examples = append(c.examples, codec.Encode(instance.Sentence).Example(instance.Symbols))
 		longest = max(longest, len(instance.Symbols))
 	}
+	c.augmenter = augment.New(c.recipe.Augmentation, codec, instances, c.examples)
+	var reranker *reverse.Model
+	if c.recipe.Rerank {
+		reranker = reverse.Fit(c.examples, codec.Symbols.Len())
+	}
 	for _, pair := range pipeline.MinePairs(instances, p, c.recipe.Pairs, c.recipe.Seed) {
 		example := c.examples[pair[1]]
 		example.Context = c.examples[pair[0]].Words
@@ -60,7 +72,7 @@ func newCorpus(examples []data.Example, o Options) (*corpus, error) {
 	}
 
 	c.contents = &parser.Contents{
-		Codec: codec, Architecture: architecture(c.recipe),
+		Codec: codec, Architecture: architecture(c.recipe), Reverse: reranker,
 		Decoding: parser.Decoding{Precision: c.recipe.Precision, Beam: c.recipe.Beam, MaxSteps: 2*longest + 10, Smoothing: c.recipe.Smoothing, Grammar: grammar},
 	}
 	c.contents.Architecture.Words, c.contents.Architecture.Symbols = codec.Words.Len(), codec.Symbols.Len()
@@ -69,6 +81,21 @@ func newCorpus(examples []data.Example, o Options) (*corpus, error) {
 	}
 	c.contents.Recipe, err = json.Marshal(c.recipe)
 	return c, err
+}
+
+// reorderedShare returns the share of instances whose form is an earlier one with
+// its conjuncts in another order, which a decoder could only guess.
+func reorderedShare(p *pipeline.Pipeline, instances []pipeline.Instance) float64 {
+	first, reordered := map[string][]string{}, 0
+	for _, instance := range instances {
+		canonical := strings.Join(p.Canonical(instance.Symbols), " ")
+		if earlier, seen := first[canonical]; !seen {
+			first[canonical] = instance.Symbols
+		} else if !slices.Equal(earlier, instance.Symbols) {
+			reordered++
+		}
+	}
+	return float64(reordered) / float64(len(instances))
 }
 
 // newCodec builds the vocabularies. With a pointer, a symbol that can always be

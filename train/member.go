@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/purport/purport/data"
+	"github.com/purport/purport/decoder"
 	"github.com/purport/purport/encoder"
 	"github.com/purport/purport/internal/device"
 	"github.com/purport/purport/internal/network"
@@ -44,6 +45,11 @@ func newMember(c *corpus, index int, d device.Device, vectors *data.Vectors) (*m
 	a, r := c.contents.Architecture, &c.recipe
 	m := &member{corpus: c, seed: r.Seed*parser.MaxMembers + uint64(index), device: d, batcher: a.NewBatcher(d)}
 	weights := a.Random(m.random(-1), initialBound)
+	for _, table := range [][]float32{weights.Find(encoder.Table).Data, weights.Find(decoder.Table).Data} {
+		for i := range table {
+			table[i] *= r.EmbeddingBound / initialBound
+		}
+	}
 	if vectors != nil {
 		table := weights.Find(encoder.Table)
 		for i, word := range c.contents.Words.Tokens() {

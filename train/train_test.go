@@ -7,7 +7,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -130,14 +129,18 @@ func TestResumingEndsAtTheSameWeights(t *testing.T) {
 }
 
 func TestTheBestEpochIsKept(t *testing.T) {
-	// The development set wants what a barely trained model says, so later is worse.
-	examples := slices.Repeat([]data.Example{{Sentence: "go on", Form: "(a)"}, {Sentence: "go up", Form: "(a)"}, {Sentence: "go back", Form: "(b)"}}, 7)
-	dev := []data.Example{{Sentence: "go back", Form: "(a)"}}
+	// The development set wants whatever the model says after a few epochs.
+	o := Options{Preset: "paper", Hidden: 32, Epochs: 8, Threads: 1}
+	early, _ := mustTrain(t, toy(1, 200), o)
+	o.Dev, o.Epochs = toy(2, 50), 30
+	for i := range o.Dev {
+		result, _ := early.Parse(o.Dev[i].Sentence)
+		o.Dev[i].Form = result.Form
+	}
 	var seen []float64
-	m, report := mustTrain(t, examples, Options{Preset: "paper", Pairs: new(0), Hidden: 16, Epochs: 90, Batch: 7, Threads: 1, Dev: dev, Progress: func(p Progress) {
-		seen = append(seen, *p.DevAccuracy)
-	}})
-	if seen[len(seen)-1] != 0 || seen[report.BestEpoch-1] != 1 || accuracy(t, m, dev) != 1 {
+	o.Progress = func(p Progress) { seen = append(seen, *p.DevAccuracy) }
+	m, report := mustTrain(t, toy(1, 200), o)
+	if seen[len(seen)-1] == 1 || seen[report.BestEpoch-1] != 1 || accuracy(t, m, o.Dev) != 1 {
 		t.Errorf("kept epoch %d of %v", report.BestEpoch, seen)
 	}
 }

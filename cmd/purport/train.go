@@ -91,6 +91,9 @@ func (f *trainFlags) run(c *call, args []string) error {
 	}
 	_ = os.Remove(f.options.Checkpoint) // usually there is none
 
+	for _, warning := range report.Warnings {
+		c.warnf("%s", warning)
+	}
 	if c.json {
 		c.printJSON(report)
 		return nil

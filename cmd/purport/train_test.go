@@ -51,12 +51,19 @@ func TestTrainParseAndEval(t *testing.T) {
 		{strings.Repeat("x", 100_000) + "\nfly to hull\n", []string{"parse"}, exitFailed, "\n(fly hull:city)\n", "sentence 1: "},
 		{"", []string{"parse", "--json", ""}, exitDone, `{"sentence":"","form":"","confidence":0,"unknown_words":[]}` + "\n", ""},
 		{"", []string{"parse", "--beam", "0", "x"}, exitUsage, "", "--beam"},
-		{"", []string{"eval", examples, "--json"}, exitDone, `{"examples":4,"correct":4,"accuracy":1}` + "\n", ""},
+		{"", []string{"eval", examples}, exitDone, "4 of 4 right: 100.0%\n", ""},
 	} {
 		status, stdout, stderr := invoke(t.Context(), c.stdin, append(c.args, "-m", m)...)
 		if status != c.status || stdout != c.stdout || !strings.Contains(stderr, c.stderr) || c.stderr == "" && stderr != "" {
 			t.Errorf("%q: status %d, output %q, errors %q", c.args, status, stdout, stderr)
 		}
+	}
+}
+
+func TestEvalPrintsTheFixedFields(t *testing.T) {
+	examples, m, _ := trainTravel(t)
+	if _, stdout, _ := invoke(t.Context(), "", "eval", examples, "-m", m, "--json"); !strings.HasPrefix(stdout, `{"examples":4,"correct":4,"accuracy":1,`) {
+		t.Errorf("got %s", stdout)
 	}
 }
 
@@ -72,7 +79,7 @@ func TestBadInputGetsOneMessageAndHarmsNothing(t *testing.T) {
 		"--resume":  {"train", examples, "-o", m, "--resume"},
 		"folder":    {"train", examples, "-o", filepath.Join(m+"x", "m")},
 		"cut":       {"parse", "-m", testkit.File(t, "m", string(good[:len(good)/2])), "x"},
-		"checksum":  {"parse", "-m", testkit.File(t, "m", altered), "x"},
+		"altered":   {"parse", "-m", testkit.File(t, "m", altered), "x"},
 		"train.tsv": {"parse", "-m", examples, "x"},
 	} {
 		status, stdout, stderr := invoke(t.Context(), "", args...)

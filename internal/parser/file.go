@@ -9,6 +9,7 @@ import (
 
 	"github.com/purport/purport/internal/network"
 	"github.com/purport/purport/internal/pipeline"
+	"github.com/purport/purport/internal/reverse"
 	"github.com/purport/purport/internal/tensorfile"
 	"github.com/purport/purport/internal/vocab"
 )
@@ -46,6 +47,9 @@ func (c *Contents) file() *tensorfile.File {
 	}}
 	for member, weights := range c.Members {
 		f.Tensors = append(f.Tensors, weights.Prefixed(MemberPrefix(member))...)
+	}
+	if c.Reverse != nil {
+		f.Tensors = append(f.Tensors, c.Reverse.Tensor)
 	}
 	return f
 }
@@ -125,7 +129,10 @@ func readContents(f *tensorfile.File) (*Contents, error) {
 		}
 		c.Members = append(c.Members, weights)
 	}
-	return c, nil
+	if links := network.Weights(f.Tensors).Find(reverse.TensorName); links != nil {
+		c.Reverse, err = reverse.New(*links)
+	}
+	return c, err
 }
 
 func (s *settings) check(words, symbols []string) error {

@@ -3,7 +3,6 @@ package parser
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/purport/purport/data"
@@ -78,6 +77,10 @@ func (p *Parser) Decode(reading pipeline.Sentence, in *Input, o Options) ([]Hypo
 		return nil, fmt.Errorf("the beam and the number of forms must be between 1 and %d", MaxBeam)
 	}
 	s := p.acquire()
+	s.search.Margin = 0
+	if p.contents.Reverse != nil {
+		s.search.Margin = rerankMargin
+	}
 	forms := s.run(in, decoding, max(o.NBest, 1), o.Attention)
 	attention := s.attention
 	if err := s.device.Sync(); err != nil {
@@ -85,6 +88,7 @@ func (p *Parser) Decode(reading pipeline.Sentence, in *Input, o Options) ([]Hypo
 		return nil, err
 	}
 	p.release(s)
+	p.contents.rerank(forms, in)
 
 	hypotheses := make([]Hypothesis, len(forms))
 	for i, form := range forms {
@@ -116,7 +120,7 @@ func (p *Parser) best(hypotheses []Hypothesis, n int) []Hypothesis {
 			distinct = append(distinct, h)
 		} else {
 			kept := &distinct[same].LogProbability
-			*kept = min(0, *kept+math.Log1p(math.Exp(h.LogProbability-*kept)))
+			*kept = min(0, logAdd(*kept, h.LogProbability))
 		}
 	}
 	slices.SortStableFunc(distinct, byProbability)

@@ -2,11 +2,7 @@
 // choose them from the size of the data.
 package recipe
 
-import (
-	"fmt"
-
-	"github.com/purport/purport/internal/device"
-)
+import "github.com/purport/purport/internal/device"
 
 // A Recipe and a training set decide a model, bit for bit on one machine.
 type Recipe struct {
@@ -24,9 +20,13 @@ type Recipe struct {
 	Members       int  `json:"members"` // of the ensemble
 
 	MinCount int  `json:"min_count"` // rarer words become <unk>
-	Renumber bool `json:"renumber"`  // placeholders from left to right
+	Renumber bool `json:"renumber"`  // placeholders, from left to right
+	Sort     bool `json:"sort"`      // the children of unordered operators
 	Pairs    int  `json:"pairs"`     // for paraphrase attention
+	Augmentation
 
+	// Embeddings start from ±EmbeddingBound, all other weights from ±0.08.
+	EmbeddingBound float32 `json:"embedding_bound"`
 	// Bucket batches examples of like length together. That keeps the products of
 	// every step large, but makes batches less varied.
 	Bucket bool `json:"bucket"`
@@ -39,48 +39,17 @@ type Recipe struct {
 	Dropout   float32 `json:"dropout"`
 	Smoothing float32 `json:"smoothing"`
 
-	Beam int `json:"beam"`
+	Beam   int  `json:"beam"`
+	Rerank bool `json:"rerank"` // the beam, by a reverse model
 }
 
-// Data is what a preset may know of a training set.
-type Data struct {
-	Examples int
-	// Copied is the share of examples whose form repeats a rare word of the sentence.
-	Copied float64
-}
-
-// Presets lists the presets' names.
-var Presets = []string{"default", "paper", "best"}
-
-// New returns a preset's recipe. The name "" means "default".
-func New(preset string, data Data, tree bool) (Recipe, error) {
-	switch preset {
-	case "paper":
-		return paper(data, tree), nil
-	case "", "default", "best":
-		r := paper(data, tree)
-		r.Preset, r.Adam, r.Rate, r.Epochs, r.Bidirectional, r.MinCount, r.Renumber = "default", true, 0.008, 40, true, 1, true
-		r.Copy, r.Pairs = data.Copied > 0.02, 0
-		r.Lexical, r.Bucket, r.Hidden, r.Embedding, r.Precision = true, false, 128, 64, device.BFloat16
-		if data.Examples >= 2000 {
-			r.Epochs, r.Dropout, r.Batch = 16, 0.25, 32
-		}
-		return r, nil
-	}
-	return Recipe{}, fmt.Errorf("there is no preset %q; use default, paper or best", preset)
-}
-
-// paper is the published architecture and optimiser. Its rate is half the
-// published one, with label smoothing, which is more accurate.
-func paper(data Data, tree bool) Recipe {
-	r := Recipe{
-		Preset: "paper", Precision: device.BFloat16, Layers: 1, Tree: tree, Members: 1, MinCount: 2,
-		Bucket: true, Batch: 20, Rate: 0.005, Smoothing: 0.1, Beam: 1,
-		Hidden: 150, Dropout: 0.5, Epochs: 90, Pairs: 150,
-	}
-	if data.Examples >= 2000 {
-		r.Hidden, r.Dropout, r.Epochs, r.Pairs = 200, 0.4, 80, 200
-	}
-	r.Embedding = r.Hidden
-	return r
+// Augmentation says how each epoch's examples are varied.
+type Augmentation struct {
+	// Recombine and Concatenate add that many examples for each given one.
+	Recombine   float64 `json:"recombine"`
+	Concatenate float64 `json:"concatenate"`
+	// Shuffle is the share of examples whose placeholders change numbers.
+	Shuffle float64 `json:"shuffle"`
+	// A word seen n times becomes <unk> with probability DropRare / (DropRare + n).
+	DropRare float64 `json:"drop_rare"`
 }

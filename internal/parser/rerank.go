@@ -1,0 +1,39 @@
+package parser
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/purport/purport/decoder"
+	"github.com/purport/purport/internal/network"
+)
+
+// The reverse model's weight beside the network's, and how far behind the best a
+// form may be, in nats, and still be worth finishing for it.
+const (
+	reverseWeight = 0.5
+	rerankMargin  = 6
+)
+
+// rerank shares the forms' probability out anew, by how well each explains the
+// sentence. Their total stays the same.
+func (c *Contents) rerank(forms []decoder.Form, in *Input) {
+	if c.Reverse == nil || len(forms) < 2 {
+		return
+	}
+	before, after := math.Inf(-1), math.Inf(-1)
+	for i := range forms {
+		f := &forms[i]
+		before = logAdd(before, f.LogProbability)
+		f.LogProbability += reverseWeight * c.Reverse.LogLikelihood(network.Example{Words: in.Words, Copies: in.Copies, Symbols: f.Symbols}, c.Symbols.Len())
+		after = logAdd(after, f.LogProbability)
+	}
+	for i := range forms {
+		forms[i].LogProbability += min(before, 0) - after
+	}
+	slices.SortStableFunc(forms, func(a, b decoder.Form) int { return cmp.Compare(b.LogProbability, a.LogProbability) })
+}
+
+// logAdd returns log(exp(a) + exp(b)).
+func logAdd(a, b float64) float64 { return max(a, b) + math.Log1p(math.Exp(-math.Abs(a-b))) }

@@ -1,0 +1,80 @@
+package recipe
+
+import (
+	"fmt"
+
+	"github.com/purport/purport/internal/device"
+)
+
+// Data is what a preset may know of a training set.
+type Data struct {
+	Examples int
+	// Copied is the share of examples whose form repeats a rare word of the sentence.
+	Copied float64
+	// Reordered is the share whose form is an earlier one with the children of an
+	// unordered operator in another order.
+	Reordered float64
+}
+
+// large is the number of examples from which a set gets a wider network and less
+// regularisation.
+const large = 2000
+
+// New returns a preset's recipe. The name "" means "default".
+func New(preset string, data Data, tree bool) (r Recipe, err error) {
+	switch preset {
+	case "paper":
+		r = paper(data)
+	case "", "default":
+		r = standard(data)
+	case "best":
+		r = best(data)
+	default:
+		return r, fmt.Errorf("there is no preset %q; use default, paper or best", preset)
+	}
+	r.Tree, r.Layers, r.Precision, r.Smoothing = tree, 1, device.BFloat16, 0.1
+	return r, nil
+}
+
+// paper is the published architecture and optimiser. Its rate is half the
+// published one, which with label smoothing is more accurate.
+func paper(data Data) Recipe {
+	r := Recipe{
+		Preset: "paper", Members: 1, MinCount: 2, EmbeddingBound: 0.08, Bucket: true, Batch: 20, Rate: 0.005, Beam: 1,
+		Hidden: 150, Dropout: 0.5, Epochs: 90, Pairs: 150,
+	}
+	if data.Examples >= large {
+		r.Hidden, r.Dropout, r.Epochs, r.Pairs = 200, 0.4, 80, 200
+	}
+	r.Embedding = r.Hidden
+	return r
+}
+
+// standard is the preset "default". Its two networks take one core each.
+func standard(data Data) Recipe {
+	r := Recipe{
+		Preset: "default", Bidirectional: true, Lexical: true, Copy: data.Copied > 0.02, Members: 2,
+		MinCount: 1, Renumber: true, Sort: data.Reordered > 0.05, EmbeddingBound: 0.4, Adam: true, Batch: 20, Beam: 5, Rerank: true,
+		Hidden: 128, Embedding: 64, Dropout: 0.35, Rate: 0.012, Epochs: 40,
+		Augmentation: Augmentation{Recombine: 0.3, Concatenate: 0.2, Shuffle: 0.25, DropRare: 0.25},
+	}
+	if data.Examples >= large {
+		r.Hidden, r.Embedding, r.Dropout, r.Rate = 192, 96, 0.3, 0.006
+		r.Augmentation = Augmentation{Shuffle: 0.5, DropRare: 0.25}
+	}
+	// A tiny set needs as many steps as a small one, and a huge one no more than
+	// a large one, down to a few epochs.
+	const fewestSeen, mostSeen = 12_000, 400_000
+	r.Epochs = min(max(r.Epochs, fewestSeen/max(data.Examples, 30)), max(8, mostSeen/max(data.Examples, 1)))
+	return r
+}
+
+// best is the default with more networks, trained for longer.
+func best(data Data) Recipe {
+	r := standard(data)
+	r.Preset, r.Members, r.Epochs = "best", 8, r.Epochs*3/2
+	if data.Examples >= large {
+		r.Members = 4
+	}
+	return r
+}
