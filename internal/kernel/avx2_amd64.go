@@ -40,9 +40,14 @@ var avx2 = Set{
 			tile5x8AVX2,
 			tile6x8AVX2,
 		},
-		long:       tile1x64AVX2,
-		longPanels: 4,
-		peak:       peakAVX2,
+		long: []tileFunc{
+			tile1x32AVX2,
+			tile1x48AVX2,
+			tile1x64AVX2,
+			tile1x80AVX2,
+			tile1x96AVX2,
+		},
+		peak: peakAVX2,
 	},
 }
 
@@ -137,7 +142,19 @@ func tile5x8AVX2(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
 func tile6x8AVX2(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
 
 //go:noescape
+func tile1x32AVX2(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+
+//go:noescape
+func tile1x48AVX2(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+
+//go:noescape
 func tile1x64AVX2(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+
+//go:noescape
+func tile1x80AVX2(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+
+//go:noescape
+func tile1x96AVX2(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
 
 //go:noescape
 func peakAVX2(steps int)

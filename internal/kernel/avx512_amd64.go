@@ -52,9 +52,14 @@ var avx512 = Set{
 			tile11x16AVX512,
 			tile12x16AVX512,
 		},
-		long:       tile1x128AVX512,
-		longPanels: 4,
-		peak:       peakAVX512,
+		long: []tileFunc{
+			tile1x64AVX512,
+			tile1x96AVX512,
+			tile1x128AVX512,
+			tile1x160AVX512,
+			tile1x192AVX512,
+		},
+		peak: peakAVX512,
 	},
 	bfloat16Tiles: tiles{
 		whole: []tileFunc{
@@ -85,9 +90,14 @@ var avx512 = Set{
 			tile11x16BF16AVX512,
 			tile12x16BF16AVX512,
 		},
-		long:       tile1x128BF16AVX512,
-		longPanels: 4,
-		peak:       peakBF16AVX512,
+		long: []tileFunc{
+			tile1x64BF16AVX512,
+			tile1x96BF16AVX512,
+			tile1x128BF16AVX512,
+			tile1x160BF16AVX512,
+			tile1x192BF16AVX512,
+		},
+		peak: peakBF16AVX512,
 	},
 }
 
@@ -218,7 +228,19 @@ func tile11x16AVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep 
 func tile12x16AVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
 
 //go:noescape
+func tile1x64AVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+
+//go:noescape
+func tile1x96AVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+
+//go:noescape
 func tile1x128AVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+
+//go:noescape
+func tile1x160AVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+
+//go:noescape
+func tile1x192AVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
 
 //go:noescape
 func peakAVX512(steps int)
@@ -296,7 +318,19 @@ func tile11x16BF16AVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aS
 func tile12x16BF16AVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
 
 //go:noescape
+func tile1x64BF16AVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+
+//go:noescape
+func tile1x96BF16AVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+
+//go:noescape
 func tile1x128BF16AVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+
+//go:noescape
+func tile1x160BF16AVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+
+//go:noescape
+func tile1x192BF16AVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
 
 //go:noescape
 func peakBF16AVX512(steps int)

@@ -40,9 +40,14 @@ var neon = Set{
 			tile5x8NEON,
 			tile6x8NEON,
 		},
-		long:       tile1x32NEON,
-		longPanels: 2,
-		peak:       peakNEON,
+		long: []tileFunc{
+			tile1x32NEON,
+			tile1x48NEON,
+			tile1x64NEON,
+			tile1x80NEON,
+			tile1x96NEON,
+		},
+		peak: peakNEON,
 	},
 }
 
@@ -135,6 +140,18 @@ func tile6x8NEON(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
 
 //go:noescape
 func tile1x32NEON(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+
+//go:noescape
+func tile1x48NEON(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+
+//go:noescape
+func tile1x64NEON(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+
+//go:noescape
+func tile1x80NEON(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+
+//go:noescape
+func tile1x96NEON(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
 
 //go:noescape
 func peakNEON(steps int)

@@ -23,8 +23,8 @@ func (s *Set) NewMultiplier(bfloat16 bool) *Multiplier {
 	if bfloat16 && s.HasBFloat16() {
 		m.tiles, m.narrow = &s.bfloat16Tiles, true
 	}
-	m.zeros = Aligned(m.tiles.longPanels * s.panelWidth)
-	m.edge = Aligned(m.TileRows() * s.panelWidth)
+	largestTile := max(m.TileRows(), 1+len(m.tiles.long)) * s.panelWidth
+	m.zeros, m.edge = Aligned(largestTile), Aligned(largestTile)
 	return m
 }
 
@@ -129,25 +129,27 @@ func (m *Multiplier) MultiplyLeft(c, base, a, b View) {
 // Sweep is Multiply with both operands prepared. Each element sums its terms in
 // the same order whatever the shape of c, so how work is divided changes no bit.
 func (m *Multiplier) Sweep(c, base, a View, b Panels) {
-	tileCount := (c.Rows + m.TileRows() - 1) / m.TileRows()
-	long := m.tiles.longPanels * b.width
-	for column := 0; column < c.Cols; {
+	if c.Rows == 1 && len(m.tiles.long) > 0 && c.Cols > b.width {
+		m.sweepRow(c.Row(0), base.Data, &a, &b)
+		return
+	}
+	// Tiles of even height: a low last one would leave the multipliers idle.
+	count := (c.Rows + m.TileRows() - 1) / m.TileRows()
+	height, taller := c.Rows/count, c.Rows%count
+	for column := 0; column < c.Cols; column += b.width {
 		panel, from := b.data[column*b.steps:], m.zeros
 		if base.Data != nil {
 			from = base.Data[column:]
-		}
-		if c.Rows == 1 && column+long <= c.Cols {
-			m.tiles.long(c.Data[column:], from, a.Data, panel, b.steps, 0, 0, 0, a.ColStep)
-			column += long
-			continue
 		}
 		cols, shapes := min(b.width, c.Cols-column), m.tiles.whole
 		if cols <= b.width/2 {
 			shapes = m.tiles.half
 		}
-		// Tiles of even height: a low last one would leave the multipliers idle.
-		for t, row := tileCount, 0; t > 0; t-- {
-			rows := (c.Rows - row + t - 1) / t
+		for t, row := 0, 0; t < count; t++ {
+			rows := height
+			if t < taller {
+				rows++
+			}
 			to, start, left := c.Data[row*c.RowStep+column:], from[row*base.RowStep:], a.Data[row*a.RowStep:]
 			if cols == b.width || cols == b.width/2 {
 				shapes[rows-1](to, start, left, panel, b.steps, c.RowStep, base.RowStep, a.RowStep, a.ColStep)
@@ -158,7 +160,23 @@ func (m *Multiplier) Sweep(c, base, a View, b Panels) {
 			}
 			row += rows
 		}
-		column += cols
+	}
+}
+
+// sweepRow is Sweep for one row of at least two panels, which is all that greedy
+// decoding does.
+func (m *Multiplier) sweepRow(c, base []float32, a *View, b *Panels) {
+	panels, most := b.Count(), 1+len(m.tiles.long)
+	for count, first := (panels+most-1)/most, 0; count > 0; count-- {
+		n, column := (panels-first)/count, first*b.width
+		to, from := c[column:min(column+n*b.width, len(c))], m.zeros
+		if base != nil {
+			copy(m.edge, base[column:][:len(to)])
+			from = m.edge
+		}
+		m.tiles.long[n-2](m.edge, from, a.Data, b.data[column*b.steps:], b.steps, 0, 0, 0, a.ColStep)
+		copy(to, m.edge)
+		first += n
 	}
 }
 

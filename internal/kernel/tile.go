@@ -6,9 +6,8 @@ type tileFunc func(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep in
 
 // tiles holds the shapes of tile for one precision.
 type tiles struct {
-	whole, half []tileFunc // as wide as a panel, and as half of one; by rows − 1
-	long        tileFunc   // one row of longPanels adjacent panels
-	longPanels  int
+	whole, half []tileFunc      // as wide as a panel, and as half of one; by rows − 1
+	long        []tileFunc      // one row of several adjacent panels; by panels − 2
 	peak        func(steps int) // the multiplications of the largest tile, with no loads
 }
 
@@ -16,10 +15,8 @@ const plainPanelWidth = 16
 
 func plainTiles() tiles {
 	return tiles{
-		whole:      []tileFunc{tilePlain(plainPanelWidth)},
-		half:       []tileFunc{tilePlain(plainPanelWidth / 2)},
-		long:       tilePlain(plainPanelWidth),
-		longPanels: 1,
+		whole: []tileFunc{tilePlain(plainPanelWidth)},
+		half:  []tileFunc{tilePlain(plainPanelWidth / 2)},
 	}
 }
 

@@ -1,12 +1,16 @@
 package main
 
+// Packing reads a narrow strip of many rows, which the processor does not foresee.
+// The next strip lies this many words to the right.
+const nextPanel = 32
+
 var layoutRoutines = []routine{
 	{
 		name:      "copyRows",
 		signature: "(dst, src []float32, rows, cols, dstStride, srcStride int)",
 		count:     "cols",
 		strides:   map[string]string{"dst": "dstStride", "src": "srcStride"},
-		body:      func(p *program) { p.read("src").into("dst") },
+		body:      func(p *program) { p.readAhead("src", nextPanel).into("dst") },
 	},
 	{
 		name:      "pairRows",
@@ -15,8 +19,8 @@ var layoutRoutines = []routine{
 		strides:   map[string]string{"dst": "dstStride", "low": "srcStride", "high": "srcStride"},
 		body: func(p *program) {
 			half := p.word(0x8000)
-			low := p.read("low").with(addInt, half).shifted(shiftRight, 16)
-			p.read("high").with(addInt, half).with(and, p.word(0xffff0000)).with(or, low).into("dst")
+			low := p.readAhead("low", nextPanel).with(addInt, half).shifted(shiftRight, 16)
+			p.readAhead("high", nextPanel).with(addInt, half).with(and, p.word(0xffff0000)).with(or, low).into("dst")
 		},
 	},
 }

@@ -50,6 +50,7 @@ type machine interface {
 
 	load(dst vector, array general, tail bool)
 	store(array general, src vector, tail bool)
+	prefetch(array general, wordsAhead int)
 	keep(dst, src vector, tail bool)
 	position(dst vector) // the index of each element in the sweep
 

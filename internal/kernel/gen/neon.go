@@ -90,6 +90,9 @@ func (m *neon) store(array general, src vector, tail bool) {
 	m.emit("%s F%d, (R22)", m.element(array, tail), src)
 }
 
+// prefetch does nothing, for want of a processor to measure it on.
+func (m *neon) prefetch(general, int) {}
+
 func (m *neon) keep(dst, src vector, tail bool) {
 	if tail {
 		m.emit("VMOV V%d.S[0], V%d.S[0]", src, dst)

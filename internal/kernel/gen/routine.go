@@ -133,6 +133,13 @@ func (p *program) readPart(name string, part int) *value {
 	return p.step(func(dst vector, _ []vector, tail bool) { p.load(dst, pointer, tail) })
 }
 
+// readAhead is read, and asks the cache for what lies some words further on.
+func (p *program) readAhead(name string, words int) *value {
+	pointer := p.pointer(array{name, 0})
+	p.step(func(vector, []vector, bool) { p.prefetch(pointer, words) })
+	return p.read(name)
+}
+
 func (p *program) word(bits uint32) *value {
 	return p.step(func(dst vector, _ []vector, _ bool) { p.constant(dst, bits) })
 }

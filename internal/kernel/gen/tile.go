@@ -1,14 +1,12 @@
 package main
 
-import (
-	"fmt"
-	"strings"
-)
+import "fmt"
 
 const (
 	tileSignature = "(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)"
-	// A single row needs this many sums to hide the latency of each addition.
-	longRowVectors = 8
+	// A single row takes up to this many panels at once, for enough independent sums
+	// to hide the latency of each addition.
+	longRowPanels = 6
 	// One pointer and a scaled stride reach this many rows of A.
 	rowsPerPointer = 3
 )
@@ -24,16 +22,17 @@ type tile struct {
 // emitTiles writes tiles of every shape and returns their kernel.tiles literal.
 func emitTiles(m machine, suffix string, multiply func(sum, a, b vector)) string {
 	out := m.output()
-	everyHeight := func(vectors int) string {
-		var names []string
-		for rows := 1; rows <= out.tileRows; rows++ {
-			names = append(names, tile{m, rows, vectors, multiply}.emit(suffix))
+	series := func(from, to int, shape func(n int) (rows, vectors int)) (list string) {
+		for n := from; n <= to; n++ {
+			rows, vectors := shape(n)
+			list += tile{m, rows, vectors, multiply}.emit(suffix) + ",\n"
 		}
-		return "[]tileFunc{\n" + strings.Join(names, ",\n") + ",\n}"
+		return "[]tileFunc{\n" + list + "}"
 	}
-	return fmt.Sprintf("tiles{\nwhole: %s,\nhalf: %s,\nlong: %s,\nlongPanels: %d,\npeak: %s,\n}",
-		everyHeight(out.panelVectors), everyHeight(out.panelVectors/2),
-		tile{m, 1, longRowVectors, multiply}.emit(suffix), longRowVectors/out.panelVectors,
+	return fmt.Sprintf("tiles{\nwhole: %s,\nhalf: %s,\nlong: %s,\npeak: %s,\n}",
+		series(1, out.tileRows, func(rows int) (int, int) { return rows, out.panelVectors }),
+		series(1, out.tileRows, func(rows int) (int, int) { return rows, out.panelVectors / 2 }),
+		series(2, longRowPanels, func(panels int) (int, int) { return 1, panels * out.panelVectors }),
 		emitPeak(m, suffix, multiply))
 }
 

@@ -115,6 +115,10 @@ func (m *x86) store(array general, src vector, tail bool) {
 	}
 }
 
+func (m *x86) prefetch(array general, wordsAhead int) {
+	m.emit("PREFETCHT1 %d(%s)(AX*4)", 4*wordsAhead, array)
+}
+
 func (m *x86) keep(dst, src vector, tail bool) {
 	switch {
 	case !tail:
