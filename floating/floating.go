@@ -1,0 +1,117 @@
+// Package floating turns an instruction into one call of an application's
+// method, given only a description of the application and its state. It needs
+// no examples from that application, and learns from those that it gets without
+// being told their calls: the state that each should leave is enough.
+//
+// Package world holds the description and the state. [Default] is a model that
+// is ready to use, and [Train] makes others.
+package floating
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/purport/purport/floating/world"
+	"github.com/purport/purport/internal/floating/chart"
+	"github.com/purport/purport/internal/floating/english"
+	"github.com/purport/purport/internal/floating/kb"
+	"github.com/purport/purport/internal/floating/learn"
+	"github.com/purport/purport/internal/floating/phrasal"
+)
+
+// Limits on the input.
+const (
+	MaxTokens   = 128    // words, numbers and punctuation marks in an instruction
+	MaxEntities = 10_000 // in a state
+	MaxBeam     = 10_000
+
+	maxInstructionBytes = 4096
+	defaultBeam         = 200
+)
+
+// Parser names a grammar with its features and its training.
+type Parser string
+
+// The parsers.
+const (
+	// Phrasal, the default, reads an instruction from left to right and handles
+	// lists, exceptions, ranks and times.
+	Phrasal Parser = "phrasal"
+	// Published is the chart parser of Givoli and Reichart (2019), trained by
+	// GMDP if there are several applications.
+	Published Parser = "published"
+)
+
+// Options configure a model. The zero value is the default.
+type Options struct {
+	Parser Parser `json:"parser"`
+	Beam   int    `json:"beam"` // 0 means 200
+	Seed   uint64 `json:"seed"` // orders the examples, or for GMDP the applications
+}
+
+// Validate reports an option that Train would refuse.
+func (o Options) Validate() error { return o.complete() }
+
+// complete fills in the defaults and checks the rest.
+func (o *Options) complete() error {
+	if o.Parser == "" {
+		o.Parser = Phrasal
+	}
+	if o.Beam == 0 {
+		o.Beam = defaultBeam
+	}
+	if o.Parser != Phrasal && o.Parser != Published {
+		return fmt.Errorf("there is no parser %q; choose %s or %s", o.Parser, Phrasal, Published)
+	}
+	if o.Beam < 1 || o.Beam > MaxBeam {
+		return fmt.Errorf("the beam must be from 1 to %d, not %d", MaxBeam, o.Beam)
+	}
+	return nil
+}
+
+// problem is what both parsers make of an instruction and a state.
+type problem interface {
+	learn.Problem
+	Read(w *learn.Weights, use func(learn.Ranking, func(candidate int) kb.Reading))
+}
+
+func tokenize(instruction string) ([]english.Token, error) {
+	if len(instruction) > maxInstructionBytes {
+		return nil, fmt.Errorf("the instruction has %d bytes, and the limit is %d", len(instruction), maxInstructionBytes)
+	}
+	tokens := english.Tokenize(instruction)
+	if !slices.ContainsFunc(tokens, func(t english.Token) bool { return t.Class != english.Punctuation }) {
+		return nil, errors.New("the instruction is empty; say what to do")
+	}
+	if len(tokens) > MaxTokens {
+		return nil, fmt.Errorf("the instruction has %d words and marks, and the limit is %d", len(tokens), MaxTokens)
+	}
+	return tokens, nil
+}
+
+// prepare checks an example, whose desired state may be absent.
+func (o Options) prepare(e Example, v *learn.Vocabulary) (problem, *kb.Caller, error) {
+	tokens, err := tokenize(e.Instruction)
+	if err != nil {
+		return nil, nil, err
+	}
+	if err := e.App.Validate(); err != nil {
+		return nil, nil, err
+	}
+	if err := checkState(e.App, e.Initial); err != nil {
+		return nil, nil, fmt.Errorf("the state does not suit %s: %w", e.App.Name, err)
+	}
+	caller := kb.NewCaller(kb.NewGraph(e.App, e.Initial))
+	if o.Parser == Published {
+		return chart.Instruction(tokens, caller, e.Desired.Fingerprint(), v, chart.Options{Beam: o.Beam}), caller, nil
+	}
+	return phrasal.Instruction(tokens, caller, e.Desired.Fingerprint(), v, o.Beam), caller, nil
+}
+
+func checkState(app *world.Application, state world.State) error {
+	if n := len(state.Entities()); n > MaxEntities {
+		return fmt.Errorf("it has %d entities, and the limit is %d; pass the part that the user sees", n, MaxEntities)
+	}
+	return app.Check(state)
+}

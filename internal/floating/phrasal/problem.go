@@ -1,0 +1,161 @@
+// Package phrasal is the default parser of instructions. Methods, types and
+// relations float, as in package chart, but it builds a form from left to
+// right: each mention of a value, place or degree either joins an argument as
+// a condition or is passed over. So a call can have any number of conditions,
+// and its features can speak of the words around each, in terms that carry
+// over to applications never seen.
+package phrasal
+
+import (
+	"encoding/binary"
+	"slices"
+	"sync"
+
+	"github.com/purport/purport/floating/world"
+	"github.com/purport/purport/internal/floating/english"
+	"github.com/purport/purport/internal/floating/kb"
+	"github.com/purport/purport/internal/floating/learn"
+)
+
+// Problem is an instruction and a state, with all that does not depend on the
+// weights remembered from one search to the next.
+type Problem struct {
+	*sentence
+	features *learn.Vocabulary
+	beam     int
+	desired  [32]byte
+
+	mutex   sync.Mutex
+	sets    denotations
+	methods []*method
+	links   map[linkKey]learn.Features
+}
+
+// method holds what each mention can do for one of the application's methods.
+type method struct {
+	number   int
+	params   []world.Type
+	all      [world.MaxParams]kb.Set // every entity of each parameter's type
+	subject  int                     // the first parameter that takes entities, or -1
+	features learn.Features
+	named    bool       // a word of the instruction is one of its own, or a synonym
+	options  [][]option // by mention; the first passes over it
+}
+
+// option is one use of a mention.
+type option struct {
+	param     int
+	value     *sense
+	condition *condition
+	excepted  bool
+	features  learn.Features
+}
+
+// Instruction prepares the search for a call, which is correct if it leads to
+// the state with the desired fingerprint.
+func Instruction(tokens []english.Token, caller *kb.Caller, desired [32]byte, v *learn.Vocabulary, beam int) *Problem {
+	p := &Problem{
+		sentence: newSentence(tokens, caller), features: v, beam: beam, desired: desired,
+		sets: denotations{caller.Executor, map[rankKey]kb.Set{}}, links: map[linkKey]learn.Features{},
+	}
+	conditions := map[world.Type][][]*condition{}
+	for number, declared := range p.App.Methods {
+		f := &method{number: number, params: declared.Params, subject: -1}
+		for i, param := range f.params {
+			t, _ := param.Element()
+			if !p.isEntity(t) {
+				continue
+			}
+			if f.all[i] = p.All(t); f.subject < 0 {
+				f.subject = i
+			}
+			for _, m := range p.mentions[len(conditions[t]):] {
+				conditions[t] = append(conditions[t], p.conditions(m, t))
+			}
+		}
+		p.methods = append(p.methods, f)
+	}
+	for _, f := range p.methods {
+		p.describeMethod(f)
+		for _, m := range p.mentions {
+			f.options = append(f.options, p.options(f, m, conditions))
+		}
+	}
+	return p
+}
+
+func (s *sentence) isEntity(t world.Type) bool {
+	_, found := s.App.Entities[t]
+	return found
+}
+
+func (p *Problem) options(f *method, m *mention, conditions map[world.Type][][]*condition) []option {
+	options := []option{{param: -1, features: p.skipFeatures(f, m)}}
+	for i, param := range f.params {
+		t, _ := param.Element()
+		if !p.isEntity(t) {
+			for j := range m.senses {
+				if value := &m.senses[j]; p.Fits(value.values, param) {
+					options = append(options, option{param: i, value: value, features: p.valueFeatures(f, m, value)})
+				}
+			}
+			continue
+		}
+		for _, c := range conditions[t][m.number] {
+			o := option{param: i, condition: c}
+			o.features = p.conditionFeatures(f, m, o)
+			if options = append(options, o); m.excepted {
+				o.excepted = true
+				o.features = p.conditionFeatures(f, m, o)
+				options = append(options, o)
+			}
+		}
+	}
+	return options
+}
+
+// Search implements learn.Problem.
+func (p *Problem) Search(w *learn.Weights, use func(learn.Ranking)) {
+	p.Read(w, func(ranking learn.Ranking, _ func(int) kb.Reading) { use(ranking) })
+}
+
+// Read is Search with a function that spells out a candidate.
+func (p *Problem) Read(w *learn.Weights, use func(learn.Ranking, func(candidate int) kb.Reading)) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	calls := p.complete(p.search(w), w)
+	useful := slices.DeleteFunc(slices.Clone(calls), func(c *call) bool { return !c.outcome.Useful() })
+	use(p.ranking(useful, w), func(i int) kb.Reading { return p.reading(useful[i], calls, w) })
+}
+
+// unfiltered is a problem whose candidates include the calls that fail or
+// change nothing.
+type unfiltered struct{ *Problem }
+
+func (u unfiltered) Search(w *learn.Weights, use func(learn.Ranking)) {
+	u.mutex.Lock()
+	defer u.mutex.Unlock()
+	use(u.ranking(u.complete(u.search(w), w), w))
+}
+
+func (p *Problem) ranking(calls []*call, w *learn.Weights) learn.Ranking {
+	ranking := learn.Ranking{Pooled: true}
+	for _, c := range calls {
+		ranking.Candidates = append(ranking.Candidates, learn.Candidate{
+			Score:   c.score + w.Score(c.effectFeatures),
+			Result:  binary.LittleEndian.Uint64(c.outcome.Fingerprint[:]),
+			Correct: c.outcome.Useful() && c.outcome.Fingerprint == p.desired,
+		})
+	}
+	ranking.Features = func(factors []float64, add func(learn.Features, float64)) {
+		for i, c := range calls {
+			add(c.effectFeatures, factors[i])
+			add(c.sizeFeatures, factors[i])
+			for h := c.hypothesis; h != nil; h = h.parent {
+				add(h.features, factors[i])
+				add(h.linkFeatures, factors[i])
+			}
+		}
+	}
+	return ranking
+}
