@@ -71,6 +71,15 @@ func dataSets() []dataSet {
 					"dadd9dd1146ec793740ea4ac23ef58d090bf7368b16253e47d2207b0fbd25c1b"},
 			},
 		},
+		{
+			name: "instructions",
+			credit: "Instructions: Ofer Givoli and Roi Reichart, \"Zero-Shot Semantic Parsing for Instructions\", ACL 2019;\n" +
+				"written by 53 annotators. From github.com/givoli/TechnionNLI, under CC BY 4.0, without warranty.\n" +
+				"The states are converted from XML to JSON, with new entity ids.",
+			sources: []source{
+				{"instructions.tar.gz", "https://github.com/givoli/TechnionNLI/archive/67c8f3b1ba7bae320d226237367de8906c335777.tar.gz", instructions, ""},
+			},
+		},
 	}
 }
 
