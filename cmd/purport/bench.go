@@ -21,6 +21,7 @@ func newBenchCommand() *cobra.Command {
 	group.AddCommand(
 		newBenchAccuracyCommand(),
 		newBenchSpeedCommand(),
+		newBenchInstructCommand(),
 	)
 	return group
 }

@@ -26,6 +26,7 @@ func newRootCommand() *cobra.Command {
 		newTeachCommand(),
 		newLessonsCommand(),
 		newDataCommand(),
+		newInstructCommand(),
 		newBenchCommand(),
 		newDoctorCommand(),
 	)

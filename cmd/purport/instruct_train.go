@@ -1,0 +1,92 @@
+package main
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/purport/purport/floating"
+	"github.com/purport/purport/floating/apps"
+	"github.com/purport/purport/floating/world"
+	"github.com/purport/purport/internal/atomicfile"
+)
+
+func newInstructTrainCommand() *cobra.Command {
+	var flags instructFlags
+	var options floating.Options
+	var excluded, only []string
+	cmd := &cobra.Command{
+		Use:   "train -o MODEL",
+		Short: "Train on instructions and the states that they should leave",
+		Example: "  purport data fetch instructions\n" +
+			"  purport instruct train --exclude lighting -o others.json",
+		Args: cobra.NoArgs,
+	}
+	flags.addData(cmd)
+	cmd.Flags().StringVarP(&flags.model, "output", "o", "", "write the `MODEL` here")
+	cmd.Flags().StringSliceVar(&excluded, "exclude", nil, "leave out this `APP`")
+	cmd.Flags().StringSliceVar(&only, "only", nil, "train on this `APP` alone")
+	cmd.Flags().StringVar((*string)(&options.Parser), "parser", string(floating.Phrasal), "`NAME` of the parser: phrasal or published")
+	cmd.Flags().IntVar(&options.Beam, "beam", 200, "partial forms kept at each step")
+	cmd.Flags().Uint64Var(&options.Seed, "seed", 1, "seed of the order of examples")
+	requireFlags(cmd, "output")
+	return withAction(cmd, func(c *call, _ []string) error {
+		if err := options.Validate(); err != nil {
+			return usagef("%w", err)
+		}
+		sources, err := sourceApps(only, excluded)
+		if err != nil {
+			return err
+		}
+		if err := atomicfile.Check(flags.model); err != nil {
+			return err
+		}
+		var examples []floating.Example
+		for _, app := range sources {
+			more, err := flags.examples(app, "train")
+			if err != nil {
+				return err
+			}
+			examples = append(examples, more...)
+		}
+		return trainInstructions(c, examples, options, flags.model)
+	})
+}
+
+func sourceApps(only, excluded []string) ([]*world.Application, error) {
+	if _, err := namedApps("exclude", excluded...); err != nil {
+		return nil, err
+	}
+	if _, err := namedApps("only", only...); err != nil {
+		return nil, err
+	}
+	sources := slices.DeleteFunc(apps.All(), func(app *world.Application) bool {
+		return slices.Contains(excluded, app.Name) || len(only) > 0 && !slices.Contains(only, app.Name)
+	})
+	if len(sources) == 0 {
+		return nil, usagef("--exclude leaves no application to train on")
+	}
+	return sources, nil
+}
+
+func trainInstructions(c *call, examples []floating.Example, options floating.Options, path string) error {
+	ctx, stop := c.interruptible()
+	defer stop()
+	start := time.Now()
+	model, err := floating.Train(ctx, examples, options)
+	if err != nil {
+		return err
+	}
+	seconds := time.Since(start).Seconds()
+	if err := model.Save(path); err != nil {
+		return err
+	}
+	if c.json {
+		c.printJSON(map[string]any{"model": path, "examples": len(examples), "applications": model.Applications(), "seconds": seconds})
+	} else {
+		c.printf("%s: trained on %d examples of %s in %.1f s\n", path, len(examples), strings.Join(model.Applications(), ", "), seconds)
+	}
+	return nil
+}
