@@ -50,14 +50,22 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(runs) == 0 {
+	answerRuns, err := o.planAnswers()
+	if err != nil {
+		return nil, err
+	}
+	if len(runs)+len(answerRuns) == 0 {
 		return nil, fmt.Errorf("there is nothing to run; check --only, or fill %s with `purport data fetch geo`", o.Data)
 	}
 	results, err := sweep.Complete(ctx, o.Sweep, runs)
+	if err != nil {
+		return nil, err
+	}
+	answers, err := sweep.Complete(ctx, o.Sweep, answerRuns)
 	if err != nil || !o.Sweep.Shard.Whole() {
 		return nil, err
 	}
-	return &Report{Results: results}, nil
+	return &Report{Results: results, Answers: answers}, nil
 }
 
 func (o Options) plan() (runs []sweep.Run[Result], err error) {

@@ -11,7 +11,8 @@ import (
 
 // A Report holds every run's result.
 type Report struct {
-	Results []Result `json:"results"`
+	Results []Result       `json:"results"`
+	Answers []AnswerResult `json:"answers,omitempty"`
 }
 
 func (r *Report) find(set, protocol, system string) []Result {
@@ -39,8 +40,8 @@ func summarize(results []Result, unseenOnly bool) stats.Summary {
 	return stats.Summarize(values)
 }
 
-// String returns the report as Markdown. It holds no times, so it is the same
-// however the runs were shared out.
+// String returns the report as Markdown. Apart from the times in the table of
+// answers, it is the same however the runs were shared out.
 func (r *Report) String() string {
 	var text strings.Builder
 	for _, p := range protocols {
@@ -63,7 +64,7 @@ func (r *Report) String() string {
 			fmt.Fprintf(&text, "%s:\n\n%s\n", p.title, t)
 		}
 	}
-	return text.String() + r.pairedTests() + others
+	return text.String() + r.pairedTests() + r.answersTable() + others
 }
 
 // pairedTests compares each decoder with and without paraphrase attention. The
