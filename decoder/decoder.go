@@ -11,6 +11,7 @@ import (
 	"github.com/purport/purport/attention"
 	"github.com/purport/purport/internal/device"
 	"github.com/purport/purport/internal/graph"
+	"github.com/purport/purport/internal/scope"
 )
 
 // Table is the name of the symbol embeddings.
@@ -25,6 +26,8 @@ type Decoder struct {
 	// Copy adds a pointer into the sentence, and feeds the decoder the encoder's
 	// state at the word that the form repeated last.
 	Copy bool
+	// Attention is nil for the default.
+	Attention attention.Mechanism
 }
 
 // A Prediction is what a decoder says about the next symbol, for each row.
@@ -53,7 +56,7 @@ func (d Decoder) Loss(g *graph.Graph, encoded []*graph.Value, b *Batch, dropout,
 			Order: &b.order, Indexed: layer == 0 && !d.Copy,
 		})
 	}
-	p := d.predict(g, states, top, &b.spans, dropout)
+	p := d.predict(g, states, top, &b.order, &b.spans, dropout)
 	return g.CrossEntropy(p.Logits, p.Scores, &b.spans, &b.gold, smoothing)
 }
 
@@ -62,12 +65,18 @@ func (d Decoder) Project(g *graph.Graph, embedded *graph.Value) *graph.Value {
 	return d.project(g, embedded, 0)
 }
 
-func (d Decoder) predict(g *graph.Graph, states, encoded *graph.Value, spans *device.Spans, dropout float32) Prediction {
-	attended, weights := attention.Dot(g, states, encoded, spans)
-	attended = g.Dropout(attended, dropout)
-	p := Prediction{Logits: g.Project("output", attended, d.Symbols), Weights: weights}
+func (d Decoder) predict(g *graph.Graph, states, encoded *graph.Value, order *device.Order, spans *device.Spans, dropout float32) Prediction {
+	var mechanism attention.Mechanism = attention.Dot{}
+	if d.Attention != nil {
+		// Dot reads only the steps' rows, but another might trip over the last states.
+		mechanism, states = d.Attention, g.Steps(states, order, 0)
+	}
+	state := &scope.State{Graph: g, Spans: spans}
+	result := mechanism.Attend(attention.Ops(scope.New(state)), attention.Matrix(scope.Wrap(states)), attention.Matrix(scope.Wrap(encoded)))
+	attended := g.Dropout(scope.Matrix(result).Value(), dropout)
+	p := Prediction{Logits: g.Project("output", attended, d.Symbols), Weights: state.Weights}
 	if d.Copy {
-		p.Scores = attention.Pointer(g, attended, encoded, spans)
+		p.Scores = g.Match(g.Project("pointer", attended, encoded.Width()), encoded, spans)
 	}
 	return p
 }

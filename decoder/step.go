@@ -54,7 +54,7 @@ func (d Decoder) NewStepper(g *graph.Graph, on device.Device) *Stepper {
 		s.history = append(s.history, history)
 		s.states = append(s.states, g.Recur(graph.Recurrence{Inputs: inputs, U: d.recurrent(g, layer), Start: history.Value, Order: &s.order}))
 	}
-	s.Prediction = d.predict(g, s.states[d.Layers-1], s.encoded, &s.spans, 0)
+	s.Prediction = d.predict(g, s.states[d.Layers-1], s.encoded, &s.order, &s.spans, 0)
 	return s
 }
 

@@ -3,6 +3,7 @@
 package model
 
 import (
+	"github.com/purport/purport/attention"
 	"github.com/purport/purport/internal/parser"
 )
 
@@ -14,15 +15,23 @@ func (m *Model) parser() *parser.Parser { return (*parser.Parser)(m) }
 
 // Load reads a model file, to parse on the CPU. It refuses a file that is cut
 // short, altered, or of a newer version.
-func Load(path string) (*Model, error) { return LoadOn("cpu", path) }
+func Load(path string) (*Model, error) { return LoadWith(path, LoadOptions{}) }
 
-// LoadOn is Load for the device "cpu" or "cuda".
-func LoadOn(device, path string) (*Model, error) {
-	contents, err := parser.Load(path)
+// LoadOptions says how to run a model.
+type LoadOptions struct {
+	// Device is "cpu" or "cuda".
+	Device string
+	// Attention is the mechanism that the model was trained with, if not the default.
+	Attention attention.Mechanism
+}
+
+// LoadWith is Load with options.
+func LoadWith(path string, o LoadOptions) (*Model, error) {
+	contents, err := parser.Load(path, o.Attention)
 	if err != nil {
 		return nil, err
 	}
-	p, err := parser.New(contents, device)
+	p, err := parser.New(contents, o.Device)
 	return (*Model)(p), err
 }
 

@@ -20,13 +20,9 @@ func readSet(t testing.TB, name string) []data.Example {
 // started returns a run that is ready for its first epoch.
 func started(t testing.TB, examples []data.Example, o Options) *run {
 	t.Helper()
-	c, err := newCorpus(examples, o)
-	if err != nil {
-		t.Fatal(err)
-	}
-	r := &run{options: o, corpus: c}
+	r := &run{options: o}
 	t.Cleanup(r.close)
-	if err := r.start(); err != nil {
+	if err := r.start(examples); err != nil {
 		t.Fatal(err)
 	}
 	return r

@@ -1,6 +1,7 @@
 package train
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -10,7 +11,9 @@ import (
 	"slices"
 
 	"github.com/purport/purport/data"
+	"github.com/purport/purport/internal/network"
 	"github.com/purport/purport/internal/parser"
+	"github.com/purport/purport/internal/recipe"
 	"github.com/purport/purport/internal/tensorfile"
 )
 
@@ -23,14 +26,19 @@ const (
 // checkpoint is the metadata entry "state". The tensors are each member's weights
 // and moments, and the best weights so far if there is a development set.
 type checkpoint struct {
-	Fingerprint string     `json:"fingerprint"`
-	Standing    standing   `json:"standing"`
-	Members     []position `json:"members"`
+	Fingerprint string `json:"fingerprint"`
+	// Recipe is kept whole, so that a run resumes as it began even if a later
+	// release has other presets.
+	Recipe   recipe.Recipe `json:"recipe"`
+	Standing standing      `json:"standing"`
+	Members  []position    `json:"members"`
+
+	tensors []tensorfile.Tensor
 }
 
-// fingerprint identifies the data and the recipe of a run. Precision is left out,
-// so that a run can move to a device that lacks it.
-func fingerprint(examples []data.Example, c *corpus, o Options) string {
+// fingerprint identifies a run's examples and the options that shape it. Device,
+// threads and precision may change when it resumes.
+func fingerprint(examples []data.Example, o Options) string {
 	hash := sha256.New()
 	for _, set := range [][]data.Example{examples, o.Dev} {
 		for _, e := range set {
@@ -38,16 +46,17 @@ func fingerprint(examples []data.Example, c *corpus, o Options) string {
 		}
 		_, _ = fmt.Fprintln(hash)
 	}
-	r := c.recipe
-	r.Precision = ""
 	// These types always encode.
-	_ = json.NewEncoder(hash).Encode([]any{r, c.contents.Words.Tokens(), c.contents.Symbols.Tokens()})
+	_ = json.NewEncoder(hash).Encode([]any{
+		cmp.Or(o.Preset, "default"), cmp.Or(o.Decoder, "seq"), network.AttentionName(o.Attention), o.Pairs,
+		o.Hidden, o.Layers, o.Batch, o.Epochs, o.Members, o.Rate, o.Seed, o.Lexicon.Names(), o.Stem, o.Unordered,
+	})
 	return hex.EncodeToString(hash.Sum(nil))
 }
 
 func (r *run) save() error {
 	f := &tensorfile.File{Kind: checkpointKind, Version: checkpointVersion}
-	state := checkpoint{Fingerprint: r.fingerprint, Standing: r.standing}
+	state := checkpoint{Fingerprint: r.fingerprint, Recipe: r.corpus.recipe, Standing: r.standing}
 	for i, m := range r.members {
 		tensors, err := m.optimiser.State()
 		if err != nil {
@@ -67,28 +76,41 @@ func (r *run) save() error {
 	return tensorfile.Save(r.options.Checkpoint, f)
 }
 
-func (r *run) restore() error {
-	path := r.options.Checkpoint
+func loadCheckpoint(path, fingerprint string) (*checkpoint, error) {
 	f, err := tensorfile.Load(path, checkpointKind, checkpointVersion)
 	if errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("there is no checkpoint %s to resume from; train without --resume", path)
+		return nil, fmt.Errorf("there is no checkpoint %s to resume from; train without --resume", path)
 	} else if err != nil {
-		return err
+		return nil, err
 	}
-	var state checkpoint
-	if err = json.Unmarshal([]byte(f.Metadata["state"]), &state); err == nil && state.Fingerprint != r.fingerprint {
-		return fmt.Errorf("%s is from a run with other data or settings; repeat that run's command with --resume, or train without it", path)
+	saved := &checkpoint{tensors: f.Tensors}
+	if err := json.Unmarshal([]byte(f.Metadata["state"]), saved); err != nil {
+		return nil, unusable(path, err)
 	}
-	if err == nil {
-		err = r.adopt(state, f.Tensors)
+	if saved.Fingerprint != fingerprint {
+		return nil, fmt.Errorf("%s is from a run with other data or settings; repeat that run's command with --resume, or train without it", path)
 	}
-	if err != nil {
-		return fmt.Errorf("%s is not a usable checkpoint: %w; train without --resume", path, err)
+	return saved, nil
+}
+
+func unusable(path string, cause error) error {
+	return fmt.Errorf("%s is not a usable checkpoint: %w; train without --resume", path, cause)
+}
+
+func (c *checkpoint) restoreRecipe(r *recipe.Recipe) {
+	precision := r.Precision
+	*r = c.Recipe
+	r.Precision = precision
+}
+
+func (r *run) restore(saved *checkpoint) error {
+	if err := r.adopt(saved); err != nil {
+		return unusable(r.options.Checkpoint, err)
 	}
 	return nil
 }
 
-func (r *run) adopt(state checkpoint, tensors []tensorfile.Tensor) error {
+func (r *run) adopt(state *checkpoint) error {
 	if len(state.Members) != len(r.members) || state.Standing.Epoch < 0 ||
 		slices.ContainsFunc(state.Members, func(p position) bool { return p.Batch < 0 || p.Steps < 0 }) {
 		return errors.New("its counts are out of range")
@@ -96,11 +118,11 @@ func (r *run) adopt(state checkpoint, tensors []tensorfile.Tensor) error {
 	r.standing = state.Standing
 	for i, m := range r.members {
 		m.position, m.optimiser.Steps = state.Members[i], state.Members[i].Steps
-		if err := m.optimiser.Restore(tensors, parser.MemberPrefix(i)); err != nil {
+		if err := m.optimiser.Restore(state.tensors, parser.MemberPrefix(i)); err != nil {
 			return err
 		}
 		if r.BestEpoch > 0 {
-			best, err := r.corpus.contents.Architecture.Take(tensors, bestPrefix+parser.MemberPrefix(i))
+			best, err := r.corpus.contents.Architecture.Take(state.tensors, bestPrefix+parser.MemberPrefix(i))
 			if err != nil {
 				return err
 			}

@@ -75,6 +75,7 @@ func newCorpus(examples []data.Example, o Options) (*corpus, error) {
 		Codec: codec, Architecture: architecture(c.recipe), Reverse: reranker,
 		Decoding: parser.Decoding{Precision: c.recipe.Precision, Beam: c.recipe.Beam, MaxSteps: 2*longest + 10, Smoothing: c.recipe.Smoothing, Grammar: grammar},
 	}
+	c.contents.Architecture.Attention = o.Attention
 	c.contents.Architecture.Words, c.contents.Architecture.Symbols = codec.Words.Len(), codec.Symbols.Len()
 	if !o.OmitExamples {
 		c.contents.Examples = parser.EncodeExamples(examples)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/purport/purport/attention"
 	"github.com/purport/purport/data"
 	"github.com/purport/purport/internal/device"
 	"github.com/purport/purport/internal/parser"
@@ -18,6 +19,8 @@ type Options struct {
 	Preset string
 	// Decoder is "seq" or "tree".
 	Decoder string
+	// Attention replaces the published mechanism with your own.
+	Attention attention.Mechanism
 	// Pairs is the number of paraphrase pairs to mine. A pointer to 0 turns
 	// paraphrase attention off.
 	Pairs                         *int

@@ -42,19 +42,16 @@ type Report struct {
 // checkpoint where the options name one, and its error wraps the context's.
 func Train(ctx context.Context, examples []data.Example, o Options) (*model.Model, Report, error) {
 	began := time.Now()
-	c, err := newCorpus(examples, o)
+	r := &run{options: o}
+	defer r.close()
+	err := r.start(examples)
+	if err == nil {
+		err = r.train(ctx)
+	}
 	if err != nil {
 		return nil, Report{}, err
 	}
-	r := &run{options: o, corpus: c, fingerprint: fingerprint(examples, c, o)}
-	defer r.close()
-	if err := r.start(); err != nil {
-		return nil, Report{}, err
-	}
-	if err := r.train(ctx); err != nil {
-		return nil, Report{}, err
-	}
-	weights := r.best
+	c, weights := r.corpus, r.best
 	if weights == nil {
 		if weights, err = r.weights(); err != nil {
 			return nil, Report{}, err
@@ -95,9 +92,28 @@ type standing struct {
 	BestAccuracy float64 `json:"best_accuracy"`
 }
 
-// start makes the members. Whole networks need no coordination, so cores go to
-// members first, and to threads within each after that.
-func (r *run) start() error {
+// start prepares the data and the members, from a checkpoint if there is to be one.
+func (r *run) start(examples []data.Example) (err error) {
+	r.fingerprint = fingerprint(examples, r.options)
+	var saved *checkpoint
+	if r.options.Resume {
+		if saved, err = loadCheckpoint(r.options.Checkpoint, r.fingerprint); err != nil {
+			return err
+		}
+		r.options.Adjust = saved.restoreRecipe
+	}
+	if r.corpus, err = newCorpus(examples, r.options); err != nil {
+		return err
+	}
+	if err := r.addMembers(); err != nil || saved == nil {
+		return err
+	}
+	return r.restore(saved)
+}
+
+// addMembers gives cores to members first, since whole networks need no
+// coordination, and to threads within each after that.
+func (r *run) addMembers() error {
 	o, recipe := r.options, r.corpus.recipe
 	threads := runtime.GOMAXPROCS(0)
 	if o.Threads > 0 {
@@ -116,9 +132,6 @@ func (r *run) start() error {
 		if r.members = append(r.members, m); err != nil {
 			return err
 		}
-	}
-	if o.Resume {
-		return r.restore()
 	}
 	return nil
 }

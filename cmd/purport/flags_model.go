@@ -36,7 +36,7 @@ func (f *modelFlags) load() (*model.Model, error) {
 	if err := checkDevice(f.device); err != nil {
 		return nil, err
 	}
-	return model.LoadOn(f.device, f.path)
+	return model.LoadWith(f.path, model.LoadOptions{Device: f.device})
 }
 
 // parsingFlags are the flags of the commands that parse sentences.
@@ -71,8 +71,16 @@ func (f *parsingFlags) load(c *call) (m *model.Model, err error) {
 			return nil, err
 		}
 	}
-	if m, err = f.model.load(); err != nil || f.lessons == "" {
-		return m, err
+	if m, err = f.model.load(); err != nil {
+		return nil, err
+	}
+	if f.options.Lexicon != nil {
+		if types := (*parser.Parser)(m).Contents().Pipeline.UnknownTypes(f.options.Lexicon); len(types) > 0 {
+			c.warnf("%s has names of the type %s, which the model has never seen; use its own lexicon's types", f.lexicon, quoteAll(types))
+		}
+	}
+	if f.lessons == "" {
+		return m, nil
 	}
 	lessons, err := finetune.Load(f.lessons)
 	if errors.Is(err, fs.ErrNotExist) {

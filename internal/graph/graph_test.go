@@ -66,7 +66,7 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 			return []Loss{distance(g, g.Join(g.Gather(x, ints(2, 2, 0), 0.4), g.Join(g.Dropout(x, 0.2), g.Weight("frozen", 3, 2))), 3)}
 		},
 		"linear, with two losses": func(g *Graph) []Loss {
-			y := g.TanhLinear(g.Weight("x", 3, 5), g.Weight("w", 5, 7), g.Weight("b", 1, 7))
+			y := g.TanhProject("layer", g.Weight("x", 3, 5), 7)
 			return []Loss{distance(g, y, 3), distance(g, g.Linear(y, g.Weight("frozen", 7, 7), nil), 3)}
 		},
 		"recur":          recur(&device.Order{Lanes: *ints(0, 3, 7)}),

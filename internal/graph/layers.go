@@ -7,11 +7,17 @@ func (g *Graph) Linear(x, w, bias *Value) *Value { return g.linear(x, w, bias, f
 
 // Project is Linear with the weights name.weight and name.bias.
 func (g *Graph) Project(name string, x *Value, width int) *Value {
-	return g.Linear(x, g.Weight(name+".weight", x.Width(), width), g.Weight(name+".bias", 1, width))
+	return g.project(name, x, width, false)
 }
 
-// TanhLinear returns tanh(x w + bias).
-func (g *Graph) TanhLinear(x, w, bias *Value) *Value { return g.linear(x, w, bias, true) }
+// TanhProject returns the tanh of Project's result.
+func (g *Graph) TanhProject(name string, x *Value, width int) *Value {
+	return g.project(name, x, width, true)
+}
+
+func (g *Graph) project(name string, x *Value, width int, tanh bool) *Value {
+	return g.linear(x, g.Weight(name+".weight", x.Width(), width), g.Weight(name+".bias", 1, width), tanh)
+}
 
 func (g *Graph) linear(x, w, bias *Value, tanh bool) *Value {
 	if bias != nil {
@@ -75,6 +81,7 @@ func (g *Graph) Attend(queries, keys *Value, spans *device.Spans) (joined, weigh
 	var call device.Attention
 	y.forward = func() {
 		rows := spans.Lanes.End()
+		mustMatch("Attend", min(queries.matrix.Rows, rows), rows)
 		call = device.Attention{Queries: queries.matrix, Keys: keys.matrix, Spans: *spans}
 		g.device.Attend(y.result(rows), weights.resize(rows, spans.Width), call)
 	}

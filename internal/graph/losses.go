@@ -25,6 +25,7 @@ func (g *Graph) CrossEntropy(logits, scores *Value, spans *device.Spans, gold *G
 		y.dInputs = []*buffer{g.newBuffer(), g.newBuffer()} // the device writes both or neither
 	}
 	y.forward = func() {
+		mustMatch("CrossEntropy", logits.matrix.Rows, gold.Symbols.Len())
 		call := device.CrossEntropy{
 			Loss: y.result(logits.matrix.Rows), Logits: logits.matrix, DLogits: y.dInput(0),
 			Gold: gold.Symbols, Smoothing: smoothing, Scale: gold.Scale,

@@ -6,6 +6,7 @@ package network
 import (
 	"fmt"
 
+	"github.com/purport/purport/attention"
 	"github.com/purport/purport/decoder"
 	"github.com/purport/purport/encoder"
 	"github.com/purport/purport/internal/graph"
@@ -22,6 +23,16 @@ type Architecture struct {
 	Lexical       bool `json:"lexical"`
 	Tree          bool `json:"tree"`
 	Copy          bool `json:"copy"`
+	// Attention is nil for the default. A file holds only its name.
+	Attention attention.Mechanism `json:"-"`
+}
+
+// AttentionName returns the name of the attention mechanism.
+func AttentionName(m attention.Mechanism) string {
+	if m == nil {
+		m = attention.Dot{}
+	}
+	return m.Name()
 }
 
 // Limits on an architecture.
@@ -50,7 +61,7 @@ func (a Architecture) Encoder() encoder.Encoder {
 
 // Decoder returns the decoder's part of the architecture.
 func (a Architecture) Decoder() decoder.Decoder {
-	return decoder.Decoder{Symbols: a.Symbols, Embedding: a.Embedding, Hidden: a.Hidden, Layers: a.Layers, Tree: a.Tree, Copy: a.Copy}
+	return decoder.Decoder{Symbols: a.Symbols, Embedding: a.Embedding, Hidden: a.Hidden, Layers: a.Layers, Tree: a.Tree, Copy: a.Copy, Attention: a.Attention}
 }
 
 // Loss is the whole forward pass: the cross entropy of each step of b's forms.

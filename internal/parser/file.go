@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/purport/purport/attention"
 	"github.com/purport/purport/internal/network"
 	"github.com/purport/purport/internal/pipeline"
 	"github.com/purport/purport/internal/reverse"
@@ -28,6 +29,7 @@ const (
 // settings is the metadata entry of that name.
 type settings struct {
 	Architecture network.Architecture `json:"architecture"`
+	Attention    string               `json:"attention"`
 	Decoding     Decoding             `json:"decoding"`
 	Members      int                  `json:"members"`
 	Series       Series               `json:"series,omitempty"`
@@ -39,7 +41,7 @@ func MemberPrefix(member int) string { return fmt.Sprintf("member.%d.", member) 
 
 func (c *Contents) file() *tensorfile.File {
 	f := &tensorfile.File{Kind: fileKind, Version: fileVersion, Metadata: map[string]string{
-		"settings": mustJSON(settings{c.Architecture, c.Decoding, len(c.Members), c.Series, c.Recipe}),
+		"settings": mustJSON(settings{c.Architecture, network.AttentionName(c.Architecture.Attention), c.Decoding, len(c.Members), c.Series, c.Recipe}),
 		"pipeline": mustJSON(c.Pipeline),
 		"words":    mustJSON(c.Words.Tokens()),
 		"symbols":  mustJSON(c.Symbols.Tokens()),
@@ -68,33 +70,25 @@ func mustJSON(value any) string {
 // Save replaces the file at path, atomically. It refuses weights that are NaN.
 func (c *Contents) Save(path string) error { return tensorfile.Save(path, c.file()) }
 
-// Load reads a model file.
-func Load(path string) (*Contents, error) {
+// Load reads a model file, which must have been trained with the given attention,
+// or the default for nil.
+func Load(path string, mechanism attention.Mechanism) (*Contents, error) {
 	f, err := tensorfile.Load(path, fileKind, fileVersion)
 	if err != nil {
 		return nil, err
 	}
-	return fromFile(path, f)
-}
-
-// Decode is Load for a file in memory, which it takes over.
-func Decode(name string, content []byte) (*Contents, error) {
-	f, err := tensorfile.Decode(name, content, fileKind, fileVersion)
-	if err != nil {
-		return nil, err
-	}
-	return fromFile(name, f)
-}
-
-func fromFile(name string, f *tensorfile.File) (*Contents, error) {
-	c, err := readContents(f)
-	if err != nil {
-		return nil, fmt.Errorf("%s is not a usable model: %w; train it again", name, err)
+	c, err := readContents(f, mechanism)
+	if errors.Is(err, errOtherAttention) {
+		return nil, fmt.Errorf("%s %w", path, err)
+	} else if err != nil {
+		return nil, fmt.Errorf("%s is not a usable model: %w; train it again", path, err)
 	}
 	return c, nil
 }
 
-func readContents(f *tensorfile.File) (*Contents, error) {
+var errOtherAttention = errors.New("only a program that gives model.LoadWith that mechanism can open it")
+
+func readContents(f *tensorfile.File, mechanism attention.Mechanism) (*Contents, error) {
 	var (
 		s              settings
 		p              pipeline.Pipeline
@@ -109,6 +103,9 @@ func readContents(f *tensorfile.File) (*Contents, error) {
 	}
 	if err := s.check(words, symbols); err != nil {
 		return nil, err
+	}
+	if s.Architecture.Attention = mechanism; s.Attention != network.AttentionName(mechanism) {
+		return nil, fmt.Errorf("was trained with the attention %q; %w", s.Attention, errOtherAttention)
 	}
 	codec := Codec{Pipeline: &p, Series: s.Series, Copy: s.Architecture.Copy}
 	var err error

@@ -64,7 +64,7 @@ func moved(t *testing.T, m *model.Model, to string) *model.Model {
 	if err := m.Save(path); err != nil {
 		t.Fatal(err)
 	}
-	m, err := model.LoadOn(to, path)
+	m, err := model.LoadWith(path, model.LoadOptions{Device: to})
 	if err != nil {
 		t.Fatal(err)
 	}
