@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/purport/purport/data"
 	"github.com/purport/purport/decoder"
@@ -47,7 +46,7 @@ func newCorpus(examples []data.Example, o Options) (*corpus, error) {
 		return nil, err
 	}
 	c := &corpus{}
-	if c.recipe, err = o.recipe(recipe.Data{Examples: len(examples), Copied: copiedShare(instances, false), Reordered: reorderedShare(p, instances)}); err != nil {
+	if c.recipe, err = o.recipe(recipe.Data{Examples: len(examples), Copied: copiedShare(instances, false)}); err != nil {
 		return nil, err
 	}
 	for i := 0; c.recipe.Sort && i < len(instances); i++ {
@@ -82,21 +81,6 @@ func newCorpus(examples []data.Example, o Options) (*corpus, error) {
 	}
 	c.contents.Recipe, err = json.Marshal(c.recipe)
 	return c, err
-}
-
-// reorderedShare returns the share of instances whose form is an earlier one with
-// its conjuncts in another order, which a decoder could only guess.
-func reorderedShare(p *pipeline.Pipeline, instances []pipeline.Instance) float64 {
-	first, reordered := map[string][]string{}, 0
-	for _, instance := range instances {
-		canonical := strings.Join(p.Canonical(instance.Symbols), " ")
-		if earlier, seen := first[canonical]; !seen {
-			first[canonical] = instance.Symbols
-		} else if !slices.Equal(earlier, instance.Symbols) {
-			reordered++
-		}
-	}
-	return float64(reordered) / float64(len(instances))
 }
 
 // newCodec builds the vocabularies. With a pointer, a symbol that can always be

@@ -11,9 +11,6 @@ type Data struct {
 	Examples int
 	// Copied is the share of examples whose form repeats a rare word of the sentence.
 	Copied float64
-	// Reordered is the share whose form is an earlier one with the children of an
-	// unordered operator in another order.
-	Reordered float64
 }
 
 // large is the number of examples from which a set gets a wider network and less
@@ -54,12 +51,12 @@ func paper(data Data) Recipe {
 func standard(data Data) Recipe {
 	r := Recipe{
 		Preset: "default", Bidirectional: true, Lexical: true, Copy: data.Copied > 0.02, Members: 2,
-		MinCount: 1, Renumber: true, Sort: data.Reordered > 0.05, EmbeddingBound: 0.4, Adam: true, Batch: 20, Beam: 5, Rerank: true,
+		MinCount: 1, Renumber: true, EmbeddingBound: 0.4, Adam: true, Batch: 20, Beam: 5, Rerank: true,
 		Hidden: 128, Embedding: 64, Dropout: 0.35, Rate: 0.012, Epochs: 40,
-		Augmentation: Augmentation{Recombine: 0.3, Concatenate: 0.2, Shuffle: 0.25, DropRare: 0.25},
+		Augmentation: Augmentation{Recombine: 0.3, Concatenate: 0.2, DropRare: 0.25},
 	}
 	if data.Examples >= large {
-		r.Hidden, r.Embedding, r.Dropout, r.Rate = 192, 96, 0.3, 0.006
+		r.Hidden, r.Embedding, r.Dropout, r.Rate, r.Sort = 192, 96, 0.3, 0.006, true
 		r.Augmentation = Augmentation{Shuffle: 0.5, DropRare: 0.25}
 	}
 	// A tiny set needs as many steps as a small one, and a huge one no more than
