@@ -27,8 +27,10 @@ type Options struct {
 	Only *regexp.Regexp
 	// Quick does a few short runs on GEO, to try the machinery.
 	Quick bool
-	Sweep sweep.Options
-	Log   func(format string, args ...any)
+	// Device is "cpu" or "cuda". On a card, each of the sweep's workers has a stream.
+	Device string
+	Sweep  sweep.Options
+	Log    func(format string, args ...any)
 }
 
 // A Result is one run's.
@@ -85,7 +87,7 @@ func (o Options) plan() (runs []sweep.Run[Result], err error) {
 		for _, p := range protocols {
 			for _, s := range p.systems {
 				for number := 1; number <= p.count(set, s); number++ {
-					r := run{Result{Set: name, Protocol: p.name, System: s.name, Number: number}, s, p.split(set, number), vectors, o.Quick}
+					r := run{Result{Set: name, Protocol: p.name, System: s.name, Number: number}, s, p.split(set, number), vectors, o.Quick, o.Device}
 					if o.wants(r) {
 						runs = append(runs, r.forSweep(set.digest))
 					}
@@ -112,13 +114,14 @@ type run struct {
 	split   split
 	vectors *vectorFile
 	quick   bool
+	device  string
 }
 
 func (r run) key() string { return fmt.Sprint(r.Set, " ", r.Protocol, " ", r.System, " ", r.Number) }
 
 func (r run) options() train.Options {
 	o := r.system.options
-	o.Seed, o.Threads = uint64(r.Number), 1
+	o.Seed, o.Threads, o.Device = uint64(r.Number), 1, r.device
 	if r.quick {
 		o.Hidden, o.Epochs = 32, 12
 	}
@@ -132,6 +135,9 @@ func (r run) forSweep(digest string) sweep.Run[Result] {
 	settings := []any{digest, r.quick, planned}
 	if r.system.vectors {
 		settings = append(settings, r.vectors.digest)
+	}
+	if r.device == "cuda" {
+		settings = append(settings, r.device) // it rounds differently
 	}
 	return sweep.Run[Result]{Key: r.key(), Settings: settings, Do: r.do}
 }

@@ -20,6 +20,9 @@ func newBenchAccuracyCommand() *cobra.Command {
 		Example: "  purport bench accuracy --only 'geo test' --out results",
 		Args:    cobra.NoArgs,
 	}, func(c *call, _ []string) (err error) {
+		if err := checkDevice(o.Device); err != nil {
+			return err
+		}
 		if o.Only, err = regexp.Compile(only); err != nil {
 			return usagef("--only: %w", err)
 		}
@@ -33,6 +36,7 @@ func newBenchAccuracyCommand() *cobra.Command {
 		return folders.publish(c, "accuracy", report)
 	})
 	folders.add(cmd)
+	registerDevice(cmd, &o.Device)
 	flags := cmd.Flags()
 	flags.StringVar(&only, "only", "", "do only the runs whose key, such as 'geo test tree 2', matches this `regexp`")
 	flags.StringVar(&o.Vectors, "vectors", "", "GloVe `file` for the preset best")
