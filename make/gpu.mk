@@ -3,8 +3,10 @@
 
 CUDA_TOOLS := $(TOOLS)/cuda
 CUDA       ?= $(CUDA_TOOLS)
+GPU_DATA   ?= $(TOOLS)/data
 CUDA_DIR   := internal/device/cuda
 GPU_BUILD  := build/gpu
+GPU_CHECK  := build/gpu-check
 STANDIN    := $(GPU_BUILD)/standin
 PTX        := $(CUDA_DIR)/kernels/kernels.ptx
 
@@ -59,6 +61,21 @@ gpu-test: gpu-test-ptx gpu $(GPU_BUILD)/cuda.test $(STANDIN)/libcuda.so.1
 gpu-test-cuda13:
 	@scripts/conda-env.sh "$(TOOLS)/cuda13" cuda-version=13.0 cuda-driver-dev cuda-cudart-dev
 	$(MAKE) CUDA="$(TOOLS)/cuda13" GPU_BUILD=build/cuda13 build/cuda13/cuda.test
+
+# One folder that a machine with a card can run, with no Go and no network.
+gpu-check: gpu $(GPU_BUILD)/cuda.test
+	@test -f "$(GPU_DATA)/geo/test.tsv" -a -f "$(GPU_DATA)/atis/test.tsv" || \
+		{ echo "no GEO or ATIS in $(GPU_DATA); run purport data fetch geo atis, or set GPU_DATA" >&2; exit 1; }
+	@scripts/conda-env.sh "$(TOOLS)/sanitizer" cuda-version=12.9 cuda-sanitizer-api
+	rm -rf $(GPU_CHECK)
+	for set in geo atis; do \
+		install -D -m 644 -t $(GPU_CHECK)/data/$$set "$(GPU_DATA)/$$set/train.tsv" "$(GPU_DATA)/$$set/test.tsv" || exit; \
+	done
+	install -s bin/purport-gpu $(GPU_BUILD)/cuda.test $(GPU_CHECK)
+	cp bench/torch_peer.py scripts/gpu_check.py $(GPU_CHECK)
+	cp -r "$(TOOLS)/sanitizer/compute-sanitizer" $(GPU_CHECK)
+	rm -r $(GPU_CHECK)/compute-sanitizer/docs $(GPU_CHECK)/compute-sanitizer/include
+	@echo "On the machine with the card, run $(GPU_CHECK)/gpu_check.py ($$(du -sm $(GPU_CHECK) | cut -f 1) MiB in all)."
 
 cuda-tools:
 	@scripts/conda-env.sh "$(CUDA_TOOLS)" cuda-version=12.9 cuda-nvcc-tools=12.9.86 cuda-nvcc-impl=12.9.86 \

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 )
 
 // A workspace is a folder with a training file.
@@ -140,5 +141,33 @@ func TestEvalScoresAlikeOnBothDevices(t *testing.T) {
 	}
 	if got, want := score("cuda"), score("cpu"); got != want || strings.HasPrefix(want, "0 of") {
 		t.Errorf("got %q on the card and %q on the CPU; want equal scores above 0", got, want)
+	}
+}
+
+func TestDoctorChecksTheCard(t *testing.T) {
+	t.Parallel()
+	doctor := []string{"doctor", "--device", "cuda", "--quick"}
+	if got := (driver{}).succeed(t, purport, doctor...); !strings.Contains(got, "stand-in for h100 (sm_90") {
+		t.Errorf("the card is not named in %q", got)
+	}
+	driver{"STANDIN_FAIL_LAUNCH=3"}.run(t, purport, doctor...).wantFailure(t, "CUDA_ERROR_LAUNCH_FAILED")
+}
+
+func TestASweepRunsItsSeedsOnTheCard(t *testing.T) {
+	t.Parallel()
+	w, data := newWorkspace(t, 0), t.TempDir()
+	examples := &fstest.MapFile{Data: read(t, w.examples)}
+	if err := os.CopyFS(data, fstest.MapFS{"geo/train.tsv": examples, "geo/test.tsv": examples}); err != nil {
+		t.Fatal(err)
+	}
+	sweep := func(device string) string {
+		return driver{"STANDIN_LOG=" + w.log}.succeed(t, purport, "bench", "accuracy", "--quick", "--only", "geo test seq [12]",
+			"--data", data, "--out", filepath.Join(data, "results"), "--threads", "2", "--device", device)
+	}
+	if want, got := sweep("cpu"), sweep("cuda"); got != want {
+		t.Errorf("on the card:\n%s\non the CPU:\n%s", got, want)
+	}
+	if !bytes.Contains(read(t, w.log), []byte("launch optimise")) {
+		t.Error("nothing was trained on the card")
 	}
 }
