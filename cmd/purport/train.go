@@ -73,7 +73,7 @@ func (f *trainFlags) run(c *call, args []string) error {
 	}
 	// The heap is mostly buffers that live for the whole run and hold no pointers,
 	// so collecting early costs little and keeps the process near their size.
-	defer debug.SetGCPercent(debug.SetGCPercent(15))
+	defer debug.SetGCPercent(debug.SetGCPercent(5))
 	ctx, stop := c.interruptible()
 	defer stop()
 	progress, endProgress := c.trainingProgress()
