@@ -96,7 +96,7 @@ func (o Options) recipe(d recipe.Data) (recipe.Recipe, error) {
 		return r, err
 	}
 	if o.Hidden != 0 {
-		r.Hidden, r.Embedding = o.Hidden, o.Hidden
+		r.Resize(o.Hidden)
 	}
 	if o.Pairs != nil {
 		r.Pairs = *o.Pairs

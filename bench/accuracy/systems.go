@@ -36,7 +36,13 @@ func single(name string, change func(*recipe.Recipe)) system {
 
 var ablations = []system{
 	single("single", func(*recipe.Recipe) {}),
-	single("-lexical", func(r *recipe.Recipe) { r.Lexical = false }),
+	single("no-lexical", func(r *recipe.Recipe) { r.Lexical = false }),
+	single("no-bidirectional", func(r *recipe.Recipe) { r.Bidirectional = false }),
+	single("no-augmentation", func(r *recipe.Recipe) { r.Augmentation = recipe.Augmentation{} }),
+	single("no-reordering", func(r *recipe.Recipe) { r.Sort, r.Renumber = false, false }),
+	single("beam", func(r *recipe.Recipe) { r.Beam, r.Rerank = 5, false }),
+	single("beam+reranking", func(r *recipe.Recipe) { r.Beam = 5 }),
+	defaultPreset,
 }
 
 // A protocol is a way to split a set, and the systems that are tried on it.

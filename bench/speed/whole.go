@@ -21,8 +21,8 @@ var races = []struct {
 	peerAccuracy float64 // of its full run
 	recipe       string
 }{
-	{workloads[0], 90, 0.847, "--members 1 --epochs 30"},
-	{workloads[1], 80, 0.855, "--members 2 --epochs 16"},
+	{workloads[0], 90, 0.847, "--epochs 20"},
+	{workloads[1], 80, 0.855, "--epochs 20"},
 }
 
 const raceSeeds = 3

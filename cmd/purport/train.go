@@ -45,7 +45,7 @@ The model file holds the training examples, so sharing it shares them; see
 	flags.StringVar(&o.Preset, "preset", "default", "default, paper or best; the other flags override it")
 	flags.StringVar(&o.Decoder, "decoder", "seq", "seq or tree")
 	flags.IntVar(&f.pairs, "pairs", 0, "paraphrase pairs to mine; 0 turns paraphrase attention off")
-	flags.IntVar(&o.Hidden, "hidden", 0, "width of states and embeddings")
+	flags.IntVar(&o.Hidden, "hidden", 0, "width of the states")
 	flags.IntVar(&o.Layers, "layers", 0, "LSTM layers in the encoder and in the decoder")
 	flags.IntVar(&o.Batch, "batch", 0, "examples in a batch")
 	flags.IntVar(&o.Epochs, "epochs", 0, "passes over the examples")

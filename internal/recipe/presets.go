@@ -21,7 +21,7 @@ const large = 2000
 func New(preset string, data Data, tree bool) (r Recipe, err error) {
 	switch preset {
 	case "paper":
-		r = paper(data)
+		r = paper(data, tree)
 	case "", "default":
 		r = standard(data)
 	case "best":
@@ -35,13 +35,16 @@ func New(preset string, data Data, tree bool) (r Recipe, err error) {
 
 // paper is the published architecture and optimiser. Its rate is half the
 // published one, which with label smoothing is more accurate.
-func paper(data Data) Recipe {
+func paper(data Data, tree bool) Recipe {
 	r := Recipe{
 		Preset: "paper", Members: 1, MinCount: 2, EmbeddingBound: 0.08, Bucket: true, Batch: 20, Rate: 0.005, Beam: 1,
 		Hidden: 150, Dropout: 0.5, Epochs: 90, Pairs: 150,
 	}
 	if data.Examples >= large {
 		r.Hidden, r.Dropout, r.Epochs, r.Pairs = 200, 0.4, 80, 200
+	}
+	if tree {
+		r.Dropout *= 0.7 // as published, the tree decoder takes less
 	}
 	r.Embedding = r.Hidden
 	return r
@@ -52,26 +55,37 @@ func standard(data Data) Recipe {
 	r := Recipe{
 		Preset: "default", Bidirectional: true, Lexical: true, Copy: data.Copied > 0.02, Members: 2,
 		MinCount: 1, Renumber: true, EmbeddingBound: 0.4, Adam: true, Batch: 20, Beam: 5, Rerank: true,
-		Hidden: 128, Embedding: 64, Dropout: 0.35, Rate: 0.012, Epochs: 40,
+		Hidden: 128, Embedding: 64, Dropout: 0.35, Rate: 0.007, Epochs: 50,
 		Augmentation: Augmentation{Recombine: 0.3, Concatenate: 0.2, DropRare: 0.25},
 	}
 	if data.Examples >= large {
-		r.Hidden, r.Embedding, r.Dropout, r.Rate, r.Sort = 192, 96, 0.3, 0.006, true
+		r.Hidden, r.Embedding, r.Dropout, r.Rate, r.Epochs, r.Sort = 192, 96, 0.3, 0.006, 40, true
 		r.Augmentation = Augmentation{Shuffle: 0.5, DropRare: 0.25}
 	}
 	// A tiny set needs as many steps as a small one, and a huge one no more than
 	// a large one, down to a few epochs.
-	const fewestSeen, mostSeen = 12_000, 400_000
+	const fewestSeen, mostSeen = 15_000, 400_000
 	r.Epochs = min(max(r.Epochs, fewestSeen/max(data.Examples, 30)), max(8, mostSeen/max(data.Examples, 1)))
 	return r
 }
 
-// best is the default with more networks, trained for longer.
+// best is the default with more networks, trained for longer, and with embeddings
+// as wide as the usual word vectors.
 func best(data Data) Recipe {
 	r := standard(data)
-	r.Preset, r.Members, r.Epochs = "best", 8, r.Epochs*3/2
+	r.Preset, r.Members, r.Epochs, r.Embedding, r.Rate = "best", 8, r.Epochs*6/5, 100, 0.005
 	if data.Examples >= large {
 		r.Members = 4
 	}
 	return r
+}
+
+// Resize changes the width of the states, and that of the embeddings in proportion.
+// Adam's rate falls as they grow: at twice what it should be, attention saturates
+// and never recovers.
+func (r *Recipe) Resize(hidden int) {
+	if r.Adam && hidden > r.Hidden {
+		r.Rate *= float32(r.Hidden) / float32(hidden)
+	}
+	r.Embedding, r.Hidden = max(r.Embedding*hidden/r.Hidden, min(hidden, r.Embedding)), hidden
 }
