@@ -35,6 +35,8 @@ type Search struct {
 type Grammar struct {
 	// OneRoot says that a form is one atom or one bracket.
 	OneRoot bool `json:"one_root,omitempty"`
+	// Flat says that no form has a bracket.
+	Flat bool `json:"flat,omitempty"`
 	// KnownHeads says that a bracket starts with a symbol of the vocabulary, so that
 	// the pointer cannot make a new operator of a word.
 	KnownHeads bool `json:"known_heads,omitempty"`
@@ -175,9 +177,9 @@ func (s *Search) permits(h *hypothesis, symbol int32, steps int) bool {
 	case vocab.End:
 		return h.depth == 0 && steps > 0
 	case vocab.Nonterminal:
-		return s.Decoder.Tree && growing
+		return s.Decoder.Tree && growing && !s.Grammar.Flat
 	case vocab.Open:
-		return !s.Decoder.Tree && growing
+		return !s.Decoder.Tree && growing && !s.Grammar.Flat
 	case vocab.Close:
 		return h.depth > 0
 	}

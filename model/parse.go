@@ -1,8 +1,6 @@
 package model
 
 import (
-	"math"
-
 	"github.com/purport/purport/data"
 	"github.com/purport/purport/internal/parser"
 )
@@ -35,7 +33,7 @@ type Result struct {
 	// Form is in the notation of the training data. It is empty for a sentence
 	// that is blank or rejected.
 	Form string `json:"form"`
-	// Confidence is between 0 and 1.
+	// Confidence estimates the probability that the form is right.
 	Confidence float64 `json:"confidence"`
 	// UnknownWords lists the words that the model had to guess round.
 	UnknownWords []string `json:"unknown_words"`
@@ -62,13 +60,13 @@ func (m *Model) ParseWith(sentence string, o Options) (Result, error) {
 	if err != nil || len(hypotheses) == 0 {
 		return result, err
 	}
-	best := &hypotheses[0]
-	result.Confidence, result.UnknownWords = math.Exp(best.LogProbability), m.parser().UnknownWords(best)
+	best, confidences := &hypotheses[0], m.parser().Confidences(hypotheses)
+	result.Confidence, result.UnknownWords = confidences[0], m.parser().UnknownWords(best)
 	if result.Confidence >= o.MinConfidence {
 		result.Form = best.Form
 	}
-	for _, h := range hypotheses[:min(o.NBest, len(hypotheses))] {
-		result.Alternatives = append(result.Alternatives, Alternative{h.Form, math.Exp(h.LogProbability)})
+	for i, h := range hypotheses[:min(o.NBest, len(hypotheses))] {
+		result.Alternatives = append(result.Alternatives, Alternative{h.Form, confidences[i]})
 	}
 	if o.Explain {
 		result.Explanation = m.explain(best, result.UnknownWords)

@@ -71,7 +71,7 @@ func newCorpus(examples []data.Example, o Options) (*corpus, error) {
 	}
 
 	c.contents = &parser.Contents{
-		Codec: codec, Architecture: architecture(c.recipe), Reverse: reranker,
+		Codec: codec, Architecture: architecture(c.recipe), Reverse: reranker, Confidence: codec.LearnConfidence(instances),
 		Decoding: parser.Decoding{Precision: c.recipe.Precision, Beam: c.recipe.Beam, MaxSteps: 2*longest + 10, Smoothing: c.recipe.Smoothing, Grammar: grammar},
 	}
 	c.contents.Architecture.Attention = o.Attention

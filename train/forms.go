@@ -39,6 +39,7 @@ func grammarOf(instances []pipeline.Instance) decoder.Grammar {
 	const openClass = 0.02 // the share of forms that shows operators to be words of the sentence
 	return decoder.Grammar{
 		OneRoot:    !slices.ContainsFunc(instances, func(in pipeline.Instance) bool { return len(notation.Trees(in.Symbols)) != 1 }),
+		Flat:       !slices.ContainsFunc(instances, func(in pipeline.Instance) bool { return slices.Contains(in.Symbols, notation.Open) }),
 		KnownHeads: copiedShare(instances, true) < openClass,
 	}
 }

@@ -36,7 +36,7 @@ type Options struct {
 	// bf16 uses f32.
 	Precision string
 
-	// Dev, if given, picks the epoch whose weights are kept.
+	// Dev, if given, picks the epoch whose weights are kept, and tunes the confidence.
 	Dev []data.Example
 	// Lexicon lists the names to replace by placeholders.
 	Lexicon *data.Lexicon

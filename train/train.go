@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/purport/purport/data"
+	"github.com/purport/purport/internal/confidence"
 	"github.com/purport/purport/internal/device/open"
 	"github.com/purport/purport/internal/network"
 	"github.com/purport/purport/internal/optimise"
@@ -61,6 +62,12 @@ func Train(ctx context.Context, examples []data.Example, o Options) (*model.Mode
 	if err != nil {
 		return nil, Report{}, err
 	}
+	if len(o.Dev) > 0 {
+		if err := calibrate(context.WithoutCancel(ctx), p, o); err != nil {
+			p.Close()
+			return nil, Report{}, err
+		}
+	}
 	report := Report{
 		Examples: len(examples), Pairs: c.pairs, Epochs: c.recipe.Epochs, Parameters: len(weights) * weights[0].Count(),
 		Device: r.members[0].device.Name(), Loss: r.Loss, Warnings: c.contents.Pipeline.Warnings(), Seconds: time.Since(began).Seconds(),
@@ -70,6 +77,17 @@ func Train(ctx context.Context, examples []data.Example, o Options) (*model.Mode
 		report.BestEpoch, report.DevAccuracy = r.BestEpoch, &r.BestAccuracy
 	}
 	return (*model.Model)(p), report, nil
+}
+
+// calibrate adapts a new parser's confidence to the development set. A weight moves
+// only as far as some hundred examples can show that it should.
+func calibrate(ctx context.Context, p *parser.Parser, o Options) error {
+	const precision = 10
+	cases, err := p.Cases(ctx, o.Dev, o.Threads)
+	if m := p.Contents().Confidence; err == nil {
+		m.Weights = confidence.Fit(cases, m.Weights, precision)
+	}
+	return err
 }
 
 // A run trains an ensemble's members epoch by epoch, side by side.

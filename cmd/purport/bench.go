@@ -20,6 +20,7 @@ func newBenchCommand() *cobra.Command {
 	// One command a line, in the order of the help.
 	group.AddCommand(
 		newBenchAccuracyCommand(),
+		newBenchTransferCommand(),
 		newBenchSpeedCommand(),
 		newBenchInstructCommand(),
 	)

@@ -2,6 +2,7 @@ package confidence
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 	"sort"
 )
@@ -24,11 +25,7 @@ func Bins(answers []Answer) (bins [10]Bin) {
 		b := &bins[min(int(a.Confidence*float64(len(bins))), len(bins)-1)]
 		b.Count++
 		b.Confidence += (a.Confidence - b.Confidence) / float64(b.Count)
-		right := 0.0
-		if a.Right {
-			right = 1
-		}
-		b.Accuracy += (right - b.Accuracy) / float64(b.Count)
+		b.Accuracy += (indicator(a.Right) - b.Accuracy) / float64(b.Count)
 	}
 	return bins
 }
@@ -51,4 +48,18 @@ func AUROC(high, low []float64) float64 {
 		wins += sort.SearchFloat64s(low, value) + sort.Search(len(low), func(i int) bool { return low[i] > value })
 	}
 	return float64(wins) / float64(max(2*len(high)*len(low), 1))
+}
+
+// Noise is the calibration error that perfectly calibrated answers with these
+// confidences would show on average, since each bin holds only a sample.
+func Noise(confidences []float64) (mean float64) {
+	const draws = 200
+	random, answers := rand.New(rand.NewPCG(1, 1)), make([]Answer, len(confidences))
+	for range draws {
+		for i, c := range confidences {
+			answers[i] = Answer{c, random.Float64() < c}
+		}
+		mean += CalibrationError(answers) / draws
+	}
+	return mean
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/purport/purport/data"
 	"github.com/purport/purport/decoder"
+	"github.com/purport/purport/internal/confidence"
 	"github.com/purport/purport/internal/device"
 	"github.com/purport/purport/internal/network"
 	"github.com/purport/purport/internal/reverse"
@@ -21,6 +22,8 @@ type Contents struct {
 	Members      []network.Weights
 	// Reverse, if set, reranks the beam.
 	Reverse *reverse.Model
+	// Confidence, if set, calibrates the network's probabilities.
+	Confidence *confidence.Model
 	// Recipe records how the model was trained. Nothing depends on it.
 	Recipe json.RawMessage
 	// Examples is the training set as EncodeExamples writes it, or empty.
@@ -46,7 +49,10 @@ type Decoding struct {
 
 // WithMembers returns the same contents with other weights.
 func (c *Contents) WithMembers(members []network.Weights) *Contents {
-	return &Contents{Codec: c.Codec, Architecture: c.Architecture, Decoding: c.Decoding, Members: members, Reverse: c.Reverse, Recipe: c.Recipe, Examples: c.Examples}
+	return &Contents{
+		Codec: c.Codec, Architecture: c.Architecture, Decoding: c.Decoding, Members: members,
+		Reverse: c.Reverse, Confidence: c.Confidence, Recipe: c.Recipe, Examples: c.Examples,
+	}
 }
 
 // Hash identifies the model: it is the checksum of its file.

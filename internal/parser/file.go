@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/purport/purport/attention"
+	"github.com/purport/purport/internal/confidence"
 	"github.com/purport/purport/internal/network"
 	"github.com/purport/purport/internal/pipeline"
 	"github.com/purport/purport/internal/reverse"
@@ -33,6 +34,7 @@ type settings struct {
 	Decoding     Decoding             `json:"decoding"`
 	Members      int                  `json:"members"`
 	Series       Series               `json:"series,omitempty"`
+	Confidence   *confidence.Model    `json:"confidence,omitempty"`
 	Recipe       json.RawMessage      `json:"recipe,omitempty"`
 }
 
@@ -41,7 +43,7 @@ func MemberPrefix(member int) string { return fmt.Sprintf("member.%d.", member) 
 
 func (c *Contents) file() *tensorfile.File {
 	f := &tensorfile.File{Kind: fileKind, Version: fileVersion, Metadata: map[string]string{
-		"settings": mustJSON(settings{c.Architecture, network.AttentionName(c.Architecture.Attention), c.Decoding, len(c.Members), c.Series, c.Recipe}),
+		"settings": mustJSON(settings{c.Architecture, network.AttentionName(c.Architecture.Attention), c.Decoding, len(c.Members), c.Series, c.Confidence, c.Recipe}),
 		"pipeline": mustJSON(c.Pipeline),
 		"words":    mustJSON(c.Words.Tokens()),
 		"symbols":  mustJSON(c.Symbols.Tokens()),
@@ -117,7 +119,7 @@ func readContents(f *tensorfile.File, mechanism attention.Mechanism) (*Contents,
 	}
 	c := &Contents{
 		Codec: NewCodec(codec), Architecture: s.Architecture, Decoding: s.Decoding,
-		Recipe: s.Recipe, Examples: f.Metadata["examples"], hash: f.Checksum,
+		Confidence: s.Confidence, Recipe: s.Recipe, Examples: f.Metadata["examples"], hash: f.Checksum,
 	}
 	for member := range s.Members {
 		weights, err := c.Architecture.Take(f.Tensors, MemberPrefix(member))
@@ -143,6 +145,11 @@ func (s *settings) check(words, symbols []string) error {
 		return fmt.Errorf("it claims %d networks", s.Members)
 	case d.Beam < 1 || d.Beam > MaxBeam || d.MaxSteps < 1 || d.MaxSteps > maxFormSteps || d.Smoothing < 0 || d.Smoothing >= 1:
 		return errors.New("its decoding settings are out of range")
+	}
+	if s.Confidence != nil {
+		if err := s.Confidence.Check(); err != nil {
+			return err
+		}
 	}
 	return a.Check()
 }

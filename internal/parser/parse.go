@@ -7,7 +7,6 @@ import (
 
 	"github.com/purport/purport/data"
 	"github.com/purport/purport/internal/pipeline"
-	"github.com/purport/purport/internal/vocab"
 )
 
 // MaxBeam limits the width of a search, and the number of its results.
@@ -125,19 +124,4 @@ func (p *Parser) best(hypotheses []Hypothesis, n int) []Hypothesis {
 	}
 	slices.SortStableFunc(distinct, byProbability)
 	return distinct[:min(n, len(distinct))]
-}
-
-// UnknownWords returns, as typed and once each, the words that the network has no
-// embedding for, apart from names and from text that the form copies.
-func (p *Parser) UnknownWords(h *Hypothesis) []string {
-	unknown := []string{}
-	for i, id := range h.Input.Words {
-		if id != vocab.Unknown || slices.Contains(h.Sources, i) || slices.Contains(unknown, h.Reading.Surface[i]) {
-			continue
-		}
-		if _, name := p.contents.Pipeline.IsPlaceholder(h.Reading.Words[i]); !name {
-			unknown = append(unknown, h.Reading.Surface[i])
-		}
-	}
-	return unknown
 }

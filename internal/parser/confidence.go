@@ -1,0 +1,117 @@
+package parser
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/purport/purport/data"
+	"github.com/purport/purport/internal/confidence"
+	"github.com/purport/purport/internal/notation"
+	"github.com/purport/purport/internal/pipeline"
+	"github.com/purport/purport/internal/vocab"
+)
+
+// LearnConfidence returns the value of Contents.Confidence for a training set.
+func (c *Codec) LearnConfidence(instances []pipeline.Instance) *confidence.Model {
+	parses := make([]confidence.Parse, len(instances))
+	for i, instance := range instances {
+		parses[i] = c.Encode(instance.Sentence).outline(&instance.Sentence, c.Pipeline.Canonical(instance.Symbols))
+	}
+	return confidence.Learn(parses, c.Words.Len())
+}
+
+// outline says what a form makes of each word of the reading that in encodes.
+func (in *Input) outline(reading *pipeline.Sentence, symbols []string) confidence.Parse {
+	c, echo := in.codec, in.codec.Pipeline.Echo != nil
+	p := confidence.Parse{Words: make([]confidence.Word, len(in.Words)), Shape: make([]int32, 0, len(symbols))}
+	for i, id := range in.Words {
+		p.Words[i].ID = id
+		if _, name := c.Pipeline.IsPlaceholder(reading.Words[i]); name && slices.Contains(symbols, reading.Copies[i]) {
+			p.Words[i].Role = confidence.Name
+		} else if name {
+			p.Words[i].Role = confidence.Ignored
+		}
+	}
+	depth := 0
+	for at, symbol := range symbols {
+		copied := false
+		switch {
+		case symbol == notation.Open:
+			depth++
+		case symbol == notation.Close:
+			depth--
+		case c.Copy || echo:
+			head := at > 0 && symbols[at-1] == notation.Open
+			if head && c.Symbols.ID(symbol) != vocab.Unknown {
+				break // an operator that happens to be a word
+			}
+			for i := range p.Words {
+				if w := &p.Words[i]; reading.Copies[i] == symbol && w.Role != confidence.Name {
+					// A form that repeats its whole sentence quotes only what is in a slot.
+					if copied = true; !echo || depth > 1 {
+						w.Role = confidence.Quoted
+					}
+				}
+			}
+		}
+		if !copied {
+			p.Shape = append(p.Shape, c.Symbols.ID(in.renaming.Apply(symbol)))
+		}
+	}
+	return p
+}
+
+func (h *Hypothesis) outline() confidence.Parse { return h.Input.outline(&h.Reading, h.Symbols) }
+
+// Confidences returns the probability that each of a sentence's forms is right.
+// The others follow the best in the network's proportions, as far as a total of 1
+// allows, so none depends on how many were asked for.
+func (p *Parser) Confidences(hypotheses []Hypothesis) []float64 {
+	best := &hypotheses[0]
+	confidences := make([]float64, len(hypotheses))
+	if m := p.contents.Confidence; m != nil {
+		confidences[0] = m.Confidence(best.outline(), best.LogProbability)
+	} else {
+		confidences[0] = math.Exp(best.LogProbability)
+	}
+	left := 1 - confidences[0]
+	for i := 1; i < len(hypotheses) && !math.IsInf(hypotheses[i].LogProbability, -1); i++ {
+		confidences[i] = min(left, confidences[0]*math.Exp(hypotheses[i].LogProbability-best.LogProbability))
+		left -= confidences[i]
+	}
+	return confidences
+}
+
+// UnknownWords returns, as typed and once each, the words that the network has no
+// embedding for, apart from names and from text that the form quotes.
+func (p *Parser) UnknownWords(h *Hypothesis) []string {
+	unknown := []string{}
+	if !slices.Contains(h.Input.Words, vocab.Unknown) {
+		return unknown
+	}
+	for i, word := range h.outline().Words {
+		if typed := h.Reading.Surface[i]; word.Unknown() && !slices.Contains(unknown, typed) {
+			unknown = append(unknown, typed)
+		}
+	}
+	return unknown
+}
+
+// Cases parses examples that training did not see, to fit the confidence to.
+func (p *Parser) Cases(ctx context.Context, examples []data.Example, threads int) ([]confidence.Case, error) {
+	cases := make([]confidence.Case, len(examples))
+	err := Each(ctx, len(examples), threads, func(i int) error {
+		hypotheses, err := p.Parse(examples[i].Sentence, Options{})
+		if err != nil {
+			return Locate(examples[i], err)
+		}
+		if len(hypotheses) > 0 { // otherwise its features are zero, and it moves no weight
+			h := &hypotheses[0]
+			cases[i].Features = p.contents.Confidence.Features(h.outline(), h.LogProbability)
+			cases[i].Right = p.contents.Pipeline.Same(h.Form, examples[i].Form)
+		}
+		return nil
+	})
+	return cases, err
+}
