@@ -223,3 +223,17 @@ func BenchmarkThousandEntities(b *testing.B) {
 		})
 	}
 }
+
+func TestFormsShowHowArgumentsAreSelected(t *testing.T) {
+	for _, c := range [][3]string{
+		{"list", "remove 2, 8 and 13", "remove(R[ListElement.value].2 ∪ R[ListElement.value].8 ∪ R[ListElement.value].13)"},
+		{"lighting", "turn off floor 2 except the bedroom", `turnLightOff(R[Room.floor].2 \ (R[Room.floor].2 ∩ R[Room.roomName]."bedroom"))`},
+		{"file", "delete the two largest files on the Desktop",
+			`removeFiles(argmax(Directory.childFiles.R[Directory.name]."Desktop", File.sizeInBytes, take 2))`},
+	} {
+		app, state := sample(t, c[0])
+		if result, err := Default().Parse(app, state, c[1]); result.Form != c[2] {
+			t.Errorf("%q gave %s, %v", c[1], result.Form, err)
+		}
+	}
+}

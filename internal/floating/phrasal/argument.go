@@ -1,9 +1,7 @@
 package phrasal
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/purport/purport/internal/floating/kb"
 )
@@ -117,92 +115,4 @@ func (d denotations) rank(within kb.Set, c *condition) kb.Set {
 		d.ranked[key] = d.Rank(within, c.relation, c.ranks)
 	}
 	return d.ranked[key]
-}
-
-// forms is the algebra of lambda-DCS text for one type of entity.
-type forms struct {
-	*kb.Executor
-	all string
-}
-
-func (f forms) values(s kb.Set) string {
-	var texts []string
-	for member := range f.Members(s) {
-		texts = append(texts, f.Node(member).String())
-	}
-	if len(texts) == 1 {
-		return texts[0]
-	}
-	return "(" + strings.Join(texts, " ∪ ") + ")"
-}
-
-func (f forms) filter(c *condition) string {
-	if c.manner == "rank" {
-		return f.rank(f.all, c)
-	}
-	form := f.values(c.sense.values)
-	if c.pivot != nil {
-		form = fmt.Sprintf("%s.R[%s].%s", c.relation.Name, c.pivot.Name, form)
-	}
-	if c.compared {
-		form = fmt.Sprintf("(%s %s)", c.comparator, form)
-	}
-	form = fmt.Sprintf("R[%s].%s", c.relation.Name, form)
-	switch {
-	case c.step == nil:
-		return form
-	case c.backward:
-		return c.step.Name + "." + form
-	}
-	return fmt.Sprintf("R[%s].%s", c.step.Name, form)
-}
-
-func (forms) rank(within string, c *condition) string {
-	name, places := "argmin", ""
-	if c.ranks.From == 0 {
-		name = "middle"
-	} else if c.ranks.Descending {
-		name = "argmax"
-	}
-	if c.ranks.From > 1 {
-		places += fmt.Sprintf(", from %d", c.ranks.From)
-	}
-	if c.ranks.Count > 1 {
-		places += fmt.Sprintf(", take %d", c.ranks.Count)
-	}
-	return fmt.Sprintf("%s(%s, %s%s)", name, within, c.relation.Name, places)
-}
-
-func (forms) degree(r *kb.Relation, n int) string { return fmt.Sprintf("R[count(%s)].%d", r.Name, n) }
-func (forms) union(a, b string) string            { return "(" + a + " ∪ " + b + ")" }
-
-func (f forms) intersect(a, b string) string {
-	if a == f.all {
-		return b
-	}
-	return "(" + a + " ∩ " + b + ")"
-}
-
-// side writes the union of the clauses that end with t.
-func (f forms) side(s *sentence, base string, t *term) string {
-	terms := t.clause(nil)
-	form := foldClause(s, f, base, terms)
-	if earlier := terms[0].previous; earlier != nil {
-		return f.union(f.side(s, base, earlier), form)
-	}
-	return form
-}
-
-func (f forms) argument(s *sentence, a argument) string {
-	if a.value != nil {
-		return f.values(a.value.values)
-	}
-	form := f.all
-	if a.kept != nil {
-		form = f.side(s, f.all, a.kept)
-	}
-	if a.excepted != nil {
-		form = fmt.Sprintf(`(%s \ %s)`, form, f.side(s, form, a.excepted))
-	}
-	return form
 }

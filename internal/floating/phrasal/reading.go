@@ -17,7 +17,7 @@ func (p *Problem) form(c *call) string {
 	var args []string
 	for i, param := range c.method.params {
 		t, _ := param.Element()
-		args = append(args, forms{p.Executor, string(t)}.argument(p.sentence, c.args[i]))
+		args = append(args, forms{p.sentence, atom("%s", t)}.argument(c.args[i]).text)
 	}
 	return p.methodName(c.method) + "(" + strings.Join(args, ", ") + ")"
 }
