@@ -53,7 +53,10 @@ func TestStandInCatchesBugs(t *testing.T) {
 			mutation{"sums.cu", "__syncthreads(); // the slabs are spent", ""}, "Linear", "of the largest element",
 		},
 		"barrier between blocks removed": {
-			mutation{"recur.cu", "pair.seek(r, step);\n      team.wait();", "pair.seek(r, step); __syncthreads();"}, "Recur/h=17", "Recur/h=17",
+			mutation{"recur.cu", "pair.seek(r, step);\n      team.wait();", "pair.seek(r, step); __syncthreads();"}, "Recur/h=17", "of the largest element",
+		},
+		"block that arrives before it has written": {
+			mutation{"team.cuh", "__syncthreads();\n    if (speaks)", "if (speaks)"}, "Recur/h=17", "of the largest element",
 		},
 		"barrier that some threads miss": {
 			mutation{"rows.cu", "__syncthreads();", "if (warp_id() < 2) __syncthreads();"}, "Accumulate", "not all threads reach",

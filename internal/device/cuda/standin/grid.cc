@@ -37,6 +37,8 @@ std::deque<Thread> threads; // reused by every launch
 Thread *current;
 const Launch *running;
 uint64_t atomics_written = 1;
+unsigned pollers;
+bool preempted; // the running block must let the others run
 Outcome outcome;
 
 thread_local bool in_kernel;
@@ -96,9 +98,10 @@ public:
     }
   }
 
-  // advance runs the block until it ends or polls, and reports whether any thread ran.
+  // advance runs the block until it ends, polls or is preempted, and reports whether any thread ran.
   bool advance() {
     bool ran = false;
+    preempted = false;
     do {
       for (unsigned w = 0; w < warps.size(); w++) ran |= advance_warp(in_order(w, warps.size()));
     } while (release(0, members.size(), State::in_block_barrier));
@@ -123,7 +126,7 @@ private:
   bool resume(unsigned thread) {
     current = members[thread];
     const bool has_news = current->state == State::polling && current->atomics_seen != atomics_written;
-    if (outcome != Outcome::finished || (current->state != State::ready && !has_news)) return false;
+    if (outcome != Outcome::finished || preempted || (current->state != State::ready && !has_news)) return false;
     here = {thread, index};
     shared_of_block = reinterpret_cast<float4(*)[]>(shared.begin());
     scheduler.switch_to(current->fiber);
@@ -191,10 +194,16 @@ const uint32_t *exchange(uint32_t value, int site) {
 }
 
 void await_atomic() {
+  pollers++;
   if (current->atomics_seen == atomics_written) suspend(State::polling, 0);
+  pollers--;
   current->atomics_seen = atomics_written;
 }
 
-void wrote_atomic() { atomics_written++; }
+void wrote_atomic() {
+  atomics_written++;
+  preempted = pollers > 0;
+  if (preempted) suspend(State::ready, 0);
+}
 
 } // namespace standin

@@ -53,6 +53,7 @@ void block_barrier(int site);
 const uint32_t *exchange(uint32_t value, int site);
 // await_atomic yields if no atomic has been written since the thread last called it.
 void await_atomic();
+// wrote_atomic lets waiting blocks act on the write before this one does any more.
 void wrote_atomic();
 
 } // namespace standin
