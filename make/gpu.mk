@@ -71,10 +71,11 @@ gpu-check: gpu $(GPU_BUILD)/cuda.test
 	for set in geo atis; do \
 		install -D -m 644 -t $(GPU_CHECK)/data/$$set "$(GPU_DATA)/$$set/train.tsv" "$(GPU_DATA)/$$set/test.tsv" || exit; \
 	done
-	install -s bin/purport-gpu $(GPU_BUILD)/cuda.test $(GPU_CHECK)
 	cp bench/torch_peer.py scripts/gpu_check.py $(GPU_CHECK)
-	cp -r "$(TOOLS)/sanitizer/compute-sanitizer" $(GPU_CHECK)
-	rm -r $(GPU_CHECK)/compute-sanitizer/docs $(GPU_CHECK)/compute-sanitizer/include
+	install -D -s -t $(GPU_CHECK)/programs bin/purport-gpu $(GPU_BUILD)/cuda.test
+	tar -czf $(GPU_CHECK)/programs.tar.gz --exclude docs --exclude include \
+		-C $(GPU_CHECK)/programs . -C "$(TOOLS)/sanitizer" compute-sanitizer
+	rm -r $(GPU_CHECK)/programs
 	@echo "On the machine with the card, run $(GPU_CHECK)/gpu_check.py ($$(du -sm $(GPU_CHECK) | cut -f 1) MiB in all)."
 
 cuda-tools:

@@ -8,6 +8,7 @@ and for the timings a PyTorch with CUDA. The status is 0 only if every row of it
 import argparse
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -20,7 +21,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 HERE = Path(__file__).resolve().parent
-PURPORT, DEVICE_TESTS = HERE / "purport-gpu", HERE / "cuda.test"
+PROGRAMS = HERE / "programs"
+PURPORT, DEVICE_TESTS = PROGRAMS / "purport-gpu", PROGRAMS / "cuda.test"
+SANITIZER = PROGRAMS / "compute-sanitizer" / "compute-sanitizer"
 SANITIZER_TOOLS = ("memcheck", "racecheck", "synccheck", "initcheck")
 SEEDS = (1, 2, 3)
 TIMED_EPOCHS = 5
@@ -87,7 +90,7 @@ class Checker:
         return Verdict("stand-in" not in device, device)
 
     def sanitize(self, tool: str) -> Verdict:
-        sanitizer = (HERE / "compute-sanitizer" / "compute-sanitizer", "--tool", tool, "--error-exitcode", 1)
+        sanitizer = (SANITIZER, "--tool", tool, "--error-exitcode", 1)
         return self.passes(*sanitizer, DEVICE_TESTS, "-test.short", "-test.run", "Conformance|Cramped")
 
     def speed(self, name: str) -> Verdict:
@@ -138,9 +141,10 @@ def parse_options() -> argparse.Namespace:
 
 
 def main() -> int:
-    failures = 0
+    options, failures = parse_options(), 0
+    shutil.unpack_archive(HERE / "programs.tar.gz", PROGRAMS)
     with tempfile.TemporaryDirectory() as scratch:
-        checker = Checker(parse_options(), Path(scratch))
+        checker = Checker(options, Path(scratch))
         print("| Check | Result | Detail |\n|---|---|---|")
         for name, check in checker.checks():
             try:
