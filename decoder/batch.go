@@ -92,7 +92,16 @@ func (l *Builder) addTree(symbols []int32) {
 		for len(rest) > 0 {
 			symbol, length := rest[0], itemLength(rest)
 			if symbol == vocab.Open {
-				symbol, l.queue = vocab.Nonterminal, append(l.queue, node{rest[1 : length-1], l.row()})
+				inside := rest[1 : length-1]
+				if l.Decoder.HeadsOutside {
+					head := int32(vocab.Close)
+					if len(inside) > 0 && inside[0] != vocab.Open {
+						head, inside = inside[0], inside[1:]
+					}
+					l.step(input, head)
+					input = head
+				}
+				symbol, l.queue = vocab.Nonterminal, append(l.queue, node{inside, l.row()})
 			}
 			l.step(input, symbol)
 			input, rest = symbol, rest[length:]

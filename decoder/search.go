@@ -164,13 +164,22 @@ func (s *Search) choose(probabilities []float32, steps int) {
 
 // permits is the grammar: no empty form, balanced brackets, and an end in sight.
 func (s *Search) permits(h *hypothesis, symbol int32, steps int) bool {
+	growing := steps+h.depth+len(h.waiting) < max(s.MaxSteps, 1)
+	if s.Decoder.HeadsOutside && !s.Grammar.Flat {
+		switch afterAtom := h.input > vocab.Close; {
+		case h.input == vocab.Close:
+			return symbol == vocab.Nonterminal
+		case symbol == vocab.Nonterminal:
+			return growing && afterAtom && (!s.Grammar.KnownHeads || int(h.input) < s.Decoder.Symbols)
+		case symbol == vocab.Close:
+			return growing && (!s.Grammar.OneRoot || steps == 0 || h.parent > 0)
+		}
+	} else if s.Grammar.KnownHeads && h.input == vocab.Open && int(symbol) >= s.Decoder.Symbols {
+		return false
+	}
 	if s.Grammar.OneRoot && steps > 0 && h.depth == 0 && h.parent == 0 {
 		return symbol == vocab.End
 	}
-	if s.Grammar.KnownHeads && h.input == vocab.Open && int(symbol) >= s.Decoder.Symbols {
-		return false
-	}
-	growing := steps+h.depth+len(h.waiting) < max(s.MaxSteps, 1)
 	switch symbol {
 	case vocab.Start, vocab.Unknown:
 		return false
@@ -197,8 +206,9 @@ func (s *Search) extend(c candidate, state int32) (h hypothesis, finished bool) 
 	}
 	s.moves = append(s.moves, move{h.last, c.symbol, state, source, c.probability})
 	h.last, h.logProbability, h.input, h.state = int32(len(s.moves)-1), c.logProbability, c.symbol, state
-	h.depth += depthChange(c.symbol)
 	switch {
+	case !s.Decoder.Tree && c.symbol != vocab.End:
+		h.depth += depthChange(c.symbol)
 	case c.symbol == vocab.Nonterminal:
 		h.waiting = append(slices.Clip(h.waiting), state)
 	case c.symbol == vocab.End && len(h.waiting) == 0:
@@ -238,6 +248,12 @@ func (s *Search) form(h hypothesis) Form {
 	spell = func(node int) {
 		for i := starts[node]; i < starts[node+1]; i++ {
 			switch m := moves[i]; {
+			case s.Decoder.HeadsOutside && m.symbol != vocab.End && moves[i+1].symbol == vocab.Nonterminal:
+				i++
+				if write(vocab.Open, moves[i]); m.symbol != vocab.Close {
+					write(m.symbol, m)
+				}
+				spell(children[i])
 			case m.symbol == vocab.Nonterminal:
 				write(vocab.Open, m)
 				spell(children[i])

@@ -36,7 +36,9 @@ func bigrams(seed uint64) func(*Step) []float32 {
 func TestEveryFormIsWellFormedWhateverTheScores(t *testing.T) {
 	for seed := range uint64(200) {
 		tree, beam := seed%2 == 0, 1+int(seed%7)
-		forms := newSearch(tree, beam, 12, bigrams(seed)).Run(beam)
+		search := newSearch(tree, beam, 12, bigrams(seed))
+		search.Decoder.HeadsOutside = seed%4 == 0
+		forms := search.Run(beam)
 		if len(forms) == 0 || len(forms) > beam {
 			t.Fatalf("seed %d: %d forms from a beam of %d", seed, len(forms), beam)
 		}
@@ -104,10 +106,10 @@ func TestSearchRetracesTheStepsOfTraining(t *testing.T) {
 	}
 	for trial := range 100 {
 		tree, form := trial%2 == 0, grow(3)
-		l := Builder{Decoder: Decoder{Symbols: symbols, Tree: tree}}
+		l := Builder{Decoder: Decoder{Symbols: symbols, Tree: tree, HeadsOutside: trial%4 == 0}}
 		l.Add(Target{Symbols: form})
 		row, node := int32(0), -1
-		got := newSearch(tree, 1, 1000, func(step *Step) []float32 {
+		search := newSearch(tree, 1, 1000, func(step *Step) []float32 {
 			before, parent := row-1, int32(-1)
 			if tree {
 				if node+1 < len(l.nodes) && l.nodes[node+1] == row {
@@ -123,8 +125,9 @@ func TestSearchRetracesTheStepsOfTraining(t *testing.T) {
 			p := make([]float32, symbols)
 			p[l.gold[row]], row = 1, row+1
 			return p
-		}).Run(1)[0].Symbols
-		if !slices.Equal(got, form) {
+		})
+		search.Decoder = l.Decoder
+		if got := search.Run(1)[0].Symbols; !slices.Equal(got, form) {
 			t.Fatalf("found %v, want %v", got, form)
 		}
 	}
