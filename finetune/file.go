@@ -87,8 +87,8 @@ func (l *Lessons) fill(name string, f *tensorfile.File) error {
 func (s *stored) check() error {
 	previous := 0
 	for _, e := range s.Lessons {
-		if e.ID <= previous || e.ID > s.LastID || len(e.Pairs) == 0 || !slices.Contains(Methods(), e.Method) {
-			return fmt.Errorf("lesson %d has a wrong id or method, or no pairs", e.ID)
+		if e.ID <= previous || e.ID > s.LastID || len(e.Pairs) == 0 || e.Problem == "" && len(e.Forms) != len(e.Pairs) || !slices.Contains(Methods(), e.Method) {
+			return fmt.Errorf("lesson %d has a wrong id, method or number of pairs", e.ID)
 		}
 		for _, rule := range e.Rules {
 			if err := rule.Check(); err != nil {

@@ -86,7 +86,7 @@ func (l *Lessons) teach(ctx context.Context, base *parser.Parser, e entry) (*Les
 		return nil, err
 	}
 	defer view.Close()
-	c := &class{student: induce.Student{Parser: view, Book: book, Corpus: corpus, Heard: l.heard(book)}, entry: e, tuned: l.tuned}
+	c := &class{student: induce.Student{Parser: view, Book: book, Corpus: corpus, Heard: l.heard(book)}, entry: e, earlier: l.entries, tuned: l.tuned}
 	err = c.run(ctx)
 	if r := new(induce.Refusal); errors.As(err, &r) {
 		return nil, parser.Locate(data.Example{File: r.Pair.File, Line: r.Pair.Line}, refusal(r.Reason))

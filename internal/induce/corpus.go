@@ -1,6 +1,7 @@
 package induce
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"slices"
@@ -24,10 +25,10 @@ type Corpus struct {
 }
 
 type word struct {
-	typed     string // empty for names and the edge
-	count     float64
-	followers []int32
-	leaders   float64 // different words that it follows
+	key, typed string // empty for names and the edge
+	count      float64
+	followers  []int32
+	leaders    float64 // different words that it follows
 }
 
 // The ids of a sentence's two ends, and of all words that training lacks.
@@ -76,7 +77,7 @@ func (c *Corpus) add(s rewrite.Sentence) {
 			id = int32(len(c.words))
 			c.ids[class(u)], c.words = id, append(c.words, word{})
 			if !u.IsName() {
-				c.words[id].typed = s.Typed(span{From: i, To: i + 1})
+				c.words[id].key, c.words[id].typed = u.Key, s.Typed(span{From: i, To: i + 1})
 			}
 		}
 		c.count(previous, id)
@@ -133,6 +134,30 @@ func (c *Corpus) Knows(u rewrite.Unit) bool {
 }
 
 func (c *Corpus) follows(a, b int32) bool { return c.pairs[[2]int32{a, b}] > 0 }
+
+// maxBetween is the most words that between returns.
+const maxBetween = 24
+
+// between returns the words that training has most often after one word and before
+// another. Names are not among them.
+func (c *Corpus) between(left, right int32) []int32 {
+	type scored struct {
+		id    int32
+		score float64
+	}
+	var found []scored
+	for _, id := range c.words[left].followers {
+		if c.words[id].typed != "" {
+			found = append(found, scored{id, c.next(left, id) * c.next(id, right)})
+		}
+	}
+	slices.SortStableFunc(found, func(a, b scored) int { return cmp.Compare(b.score, a.score) })
+	ids := make([]int32, min(len(found), maxBetween))
+	for i := range ids {
+		ids[i] = found[i].id
+	}
+	return ids
+}
 
 // fluency returns the log probability of the words and then the right one, after
 // the left one, with Kneser-Ney smoothing.

@@ -37,6 +37,9 @@ func (s *Student) Learn(ctx context.Context, pairs []Pair) (rules []rewrite.Rule
 		l.phrases = []finding{f}
 	} else {
 		l.learnPhrases(ctx, l.learnReorderings())
+		if len(pairs) == 1 { // it may show new words or a new order, so both are kept
+			l.learnTemplate(&pairs[0], reorders)
+		}
 	}
 	var memories, needed []finding
 	for i := range pairs {
@@ -44,11 +47,11 @@ func (s *Student) Learn(ctx context.Context, pairs []Pair) (rules []rewrite.Rule
 			return nil, nil, err
 		}
 		p := &pairs[i]
-		if err := p.checkPlaces(l.reword(p.New)); err != nil {
+		if err := p.checkPlaces(l.try(p.New, l.names(p)...)); err != nil {
 			return nil, nil, err
 		}
 		if !l.explains(p, l.reword(p.New)) {
-			l.learnTemplate(p)
+			l.learnTemplate(p, hasFreeSlot)
 		}
 		if m := memory(p); !slices.ContainsFunc(memories, m.sameAs) {
 			memories = append(memories, m)
@@ -62,6 +65,14 @@ func (s *Student) Learn(ctx context.Context, pairs []Pair) (rules []rewrite.Rule
 	}
 	slices.Reverse(memories) // of two pairs for one wording, the later counts
 	return rulesOf(memories, l.templates, l.phrases), learned, l.err
+}
+
+// names returns the phrases that are new names, not names of the model's given
+// another meaning: that is more often a slip than a wish.
+func (l *learner) names(p *Pair) []finding {
+	return slices.DeleteFunc(slices.Clone(l.phrases), func(f finding) bool {
+		return f.Name == nil || slices.ContainsFunc(f.Find(p.New), func(at span) bool { return at.Len() == 1 && p.New.Units[at.From].IsName() })
+	})
 }
 
 func (f finding) sameAs(g finding) bool {

@@ -108,8 +108,8 @@ func (p *Pair) CheckNames() error {
 	return nil
 }
 
-// checkPlaces refuses a pair whose new side, reworded as s, has neither a needed
-// name nor any words where that name stands on the known side.
+// checkPlaces refuses a pair whose new side, which is s once new names are
+// replaced, has neither a needed name nor any words where that name stands on the known side.
 func (p *Pair) checkPlaces(s rewrite.Sentence) error {
 	for _, name := range p.missing(s) {
 		for _, d := range differences(p.New, p.Known) {

@@ -235,10 +235,24 @@ func (l *learner) learnReorderings() (rest []*Pair) {
 	return rest
 }
 
-// learnTemplate keeps the most general template of a pair that nothing else explains.
-func (l *learner) learnTemplate(p *Pair) {
-	hasFreeSlot := func(layout []slot) bool { return slices.ContainsFunc(layout, func(s slot) bool { return s.kind == "" }) }
-	if f, fitted := l.bestTemplate(p, []*Pair{p}, hasFreeSlot); len(fitted) > 0 {
+// maxUnshared is the most words that a known side may have of its own, for one pair
+// alone to show a pattern and not just another way of putting the whole sentence.
+const maxUnshared = 3
+
+// learnTemplate keeps the most general template of one pair.
+func (l *learner) learnTemplate(p *Pair, wanted func([]slot) bool) {
+	unshared := len(p.Known.Units)
+	for _, block := range blocks(p.New, p.Known) {
+		unshared -= block.Known.Len()
+	}
+	if unshared > min(maxUnshared, 3*len(p.Known.Units)/5) {
+		return
+	}
+	if f, fitted := l.bestTemplate(p, []*Pair{p}, wanted); len(fitted) > 0 {
 		l.templates = append(l.templates, f)
 	}
+}
+
+func hasFreeSlot(layout []slot) bool {
+	return slices.ContainsFunc(layout, func(s slot) bool { return s.kind == "" })
 }

@@ -22,7 +22,7 @@ type scorer struct {
 
 // Example returns a sentence and its form as the network sees them.
 func (p *Parser) Example(e data.Example) (_ network.Example, err error) {
-	if e.Sentence, _, err = p.reword(e.Sentence, nil); err != nil {
+	if e.Sentence, _, err = p.Reword(e.Sentence, nil); err != nil {
 		return network.Example{}, err
 	}
 	instance, err := p.contents.Pipeline.Prepare(e)

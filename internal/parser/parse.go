@@ -41,7 +41,7 @@ type Hypothesis struct {
 // Parse returns a sentence's likeliest different forms, best first. A sentence
 // with no words has none.
 func (p *Parser) Parse(sentence string, o Options) ([]Hypothesis, error) {
-	sentence, lessons, err := p.reword(sentence, o.Lexicons)
+	sentence, lessons, err := p.Reword(sentence, o.Lexicons)
 	if err != nil {
 		return nil, err
 	}

@@ -36,7 +36,8 @@ func (p *Parser) Base() *Parser {
 	return p
 }
 
-func (p *Parser) reword(sentence string, lexicons []*data.Lexicon) (string, []int, error) {
+// Reword returns what a view makes of a sentence, as Rewriter does.
+func (p *Parser) Reword(sentence string, lexicons []*data.Lexicon) (string, []int, error) {
 	if p.rewriter == nil {
 		return sentence, nil, nil
 	}

@@ -81,8 +81,8 @@ func (b *Book) apply(s Sentence, lesson int, lexicons []*data.Lexicon) (_ Senten
 			continue
 		}
 		places := rule.Find(s)
-		if !rule.Whole {
-			places = slices.DeleteFunc(places, func(place Span) bool { return b.inLongerPhrase(s, place, lesson) })
+		if places != nil && !rule.Whole {
+			places = outside(places, phrases(b.Lessons[:lesson], s))
 		}
 		if len(places) == 0 {
 			continue
@@ -95,9 +95,12 @@ func (b *Book) apply(s Sentence, lesson int, lexicons []*data.Lexicon) (_ Senten
 	return s, changed, err
 }
 
-// inLongerPhrase keeps a later lesson about "ride" from undoing one about "plane ride".
-func (b *Book) inLongerPhrase(s Sentence, place Span, before int) bool {
-	return slices.ContainsFunc(phrases(b.Lessons[:before], s), func(other Span) bool { return other != place && other.Contains(place) })
+// outside drops the places that lie within a longer one of an earlier lesson, so that
+// teaching "ride" does not undo "plane ride".
+func outside(places, earlier []Span) []Span {
+	return slices.DeleteFunc(places, func(place Span) bool {
+		return slices.ContainsFunc(earlier, func(other Span) bool { return other != place && other.Contains(place) })
+	})
 }
 
 // Phrases returns the places of the taught phrases in a sentence.

@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"encoding/json"
 	"errors"
 	"slices"
 	"strings"
@@ -21,12 +22,34 @@ type Rule struct {
 
 // A Part is fixed text or a slot. In From, text is a key.
 type Part struct {
-	Text string `json:"t,omitempty"`
+	Text string
 	// Slot counts from 1. Where a number recurs in From, so must its content.
-	Slot int `json:"s,omitempty"`
+	Slot int
 	// Kind limits a slot to one name of that kind, or with AnyName of any. Without
 	// it, the slot takes one unit or more, as few as it can.
-	Kind string `json:"k,omitempty"`
+	Kind string
+}
+
+// MarshalJSON writes text as a string, and a slot as its number or as [number, kind].
+func (p Part) MarshalJSON() ([]byte, error) {
+	switch {
+	case p.Slot == 0:
+		return json.Marshal(p.Text)
+	case p.Kind == "":
+		return json.Marshal(p.Slot)
+	}
+	return json.Marshal([]any{p.Slot, p.Kind})
+}
+
+// UnmarshalJSON undoes MarshalJSON.
+func (p *Part) UnmarshalJSON(content []byte) error {
+	switch content[0] {
+	case '"':
+		return json.Unmarshal(content, &p.Text)
+	case '[':
+		return json.Unmarshal(content, &[]any{&p.Slot, &p.Kind})
+	}
+	return json.Unmarshal(content, &p.Slot)
 }
 
 // AnyName is the Kind that all names have.

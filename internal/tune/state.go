@@ -9,6 +9,7 @@ import (
 	"github.com/purport/purport/encoder"
 	"github.com/purport/purport/internal/network"
 	"github.com/purport/purport/internal/parser"
+	"github.com/purport/purport/internal/tensorfile"
 	"github.com/purport/purport/internal/vocab"
 )
 
@@ -79,4 +80,66 @@ func NewWords(c *parser.Contents, sentence string) (words []string) {
 		}
 	}
 	return words
+}
+
+// withWordsOf returns the state with a first embedding for each new word of a lesson.
+func (s State) withWordsOf(base *parser.Contents, lesson Lesson) (State, error) {
+	current, err := s.contents(base)
+	if err != nil {
+		return State{}, err
+	}
+	var words []string
+	for _, pair := range lesson.Pairs {
+		// A rare word that the known side has too is not what is being taught.
+		shared := NewWords(current, pair.Known)
+		for _, word := range NewWords(current, pair.New) {
+			if !slices.Contains(words, word) && !slices.Contains(shared, word) {
+				words = append(words, word)
+			}
+		}
+	}
+	if len(words) == 0 {
+		return s, nil
+	}
+	next := State{slices.Concat(s.Words, words), slices.Clone(s.Weights)}
+	for m, weights := range current.Members {
+		table := weights.Find(encoder.Table)
+		rows := slices.Clone(table.Data[base.Words.Len()*table.Cols:])
+		for _, word := range words {
+			rows = append(rows, table.Data[vocab.Unknown*table.Cols:][:table.Cols]...)
+			parser.StartFromVector(rows[len(rows)-table.Cols:], lesson.Vectors[word])
+		}
+		next.set(parser.MemberPrefix(m)+newRows, table.Cols, rows)
+	}
+	return next, nil
+}
+
+// updated returns the state with one member's trained matrices, of which the shift
+// is the last.
+func (s State) updated(prefix string, trained network.Weights) State {
+	s.Weights = slices.Clone(s.Weights)
+	for _, w := range trained {
+		switch old := len(w.Data) - len(s.Words)*w.Cols; {
+		case w.Name == shift:
+			for i, x := range s.Weights.Find(prefix + newRows).Data {
+				w.Data[i] += x
+			}
+			s.set(prefix+newRows, w.Cols, w.Data)
+		case w.Name == encoder.Table && len(s.Words) > 0:
+			s.set(prefix+w.Name, w.Cols, w.Data[:old])
+			s.set(prefix+newRows, w.Cols, w.Data[old:])
+		default:
+			s.set(prefix+w.Name, w.Cols, w.Data)
+		}
+	}
+	return s
+}
+
+func (s *State) set(name string, cols int, values []float32) {
+	t := tensorfile.Tensor{Name: name, Rows: len(values) / cols, Cols: cols, Data: values}
+	if old := s.Weights.Find(name); old != nil {
+		*old = t
+	} else {
+		s.Weights = append(s.Weights, t)
+	}
 }

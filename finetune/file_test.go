@@ -1,0 +1,153 @@
+package finetune
+
+import (
+	"bytes"
+	"errors"
+	"flag"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/purport/purport/internal/tensorfile"
+)
+
+var update = flag.Bool("update", false, "write the golden file again")
+
+func marshal(t testing.TB, l *Lessons) []byte {
+	t.Helper()
+	content, err := l.MarshalBinary()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return content
+}
+
+func roundTrip(t testing.TB, l *Lessons) *Lessons {
+	t.Helper()
+	read := new(Lessons)
+	if err := read.UnmarshalBinary(marshal(t, l)); err != nil {
+		t.Fatal(err)
+	}
+	if !reflect.DeepEqual(read.List(), l.List()) || !bytes.Equal(marshal(t, read), marshal(t, l)) {
+		t.Fatalf("read %+v, want %+v", read.List(), l.List())
+	}
+	return read
+}
+
+func TestAnyTextReadsBack(t *testing.T) {
+	roundTrip(t, nil)
+	roundTrip(t, teachEach(t, "töte \xff <b>\"the\" hall\tfan = stop the hall fan"))
+}
+
+const golden = "testdata/version1.lessons"
+
+func TestVersion1StillReads(t *testing.T) {
+	if *update {
+		l := teachEach(t, "kill the hall lights = turn off the hall lights", "stop the snug fan = stop the lounge fan")
+		if err := mustTeach(t, home(), l, "rows", haltLesson[0]).Save(golden); err != nil {
+			t.Fatal(err)
+		}
+	}
+	l, err := Load(golden)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if list := l.List(); len(list) != 3 || list[0].Learned[0] != `"kill" ≈ "turn off"` || list[2].Method != "rows" || l.tuned.Words[0] != "halt" {
+		t.Errorf("got %+v", list)
+	}
+	// Its model is gone, but its rules need only the same names.
+	if got, _, err := l.book(baseOf(home())).Rewrite("kill the snug fan", nil); got != "turn off the lounge fan" {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+// fileWith returns a file with a right checksum round any JSON.
+func fileWith(text string, version int) []byte {
+	var content bytes.Buffer
+	_ = tensorfile.Encode(&content, &tensorfile.File{Kind: fileKind, Version: version, Metadata: map[string]string{fileKey: text}})
+	return content.Bytes()
+}
+
+func TestDamageIsRefused(t *testing.T) {
+	good := marshal(t, teachEach(t, "kill the hall fan = stop the hall fan"))
+	lesson := `{"last_id":1,"lessons":[{"id":1,"method":"auto","pairs":[{}],"forms":[""],"rules":[%s]}]}`
+	if err := new(Lessons).UnmarshalBinary(fileWith(fmt.Sprintf(lesson, `{"from":["a"]}`), 1)); err != nil {
+		t.Fatal(err)
+	}
+	for name, content := range map[string][]byte{
+		"empty": nil, "cut": good[:len(good)/2], "altered": bytes.Replace(good, []byte("kill"), []byte("kiln"), 1),
+		"newer": fileWith("{}", fileVersion+1), "no JSON": fileWith("{", 1),
+		"no pattern": fileWith(fmt.Sprintf(lesson, `{}`), 1), "an unfilled slot": fileWith(fmt.Sprintf(lesson, `{"from":["a"],"to":[2]}`), 1),
+	} {
+		if err := new(Lessons).UnmarshalBinary(content); err == nil {
+			t.Errorf("%s: no error", name)
+		}
+	}
+	if _, err := Load(filepath.Join(t.TempDir(), "absent")); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("got %v", err)
+	}
+}
+
+// FuzzLessons gets past the checksum, which package tensorfile's own tests cover.
+func FuzzLessons(f *testing.F) {
+	l := teachEach(f, "stop the snug fan = stop the lounge fan", "in the hall the fan must go = switch off the fan in the hall")
+	file, err := tensorfile.Decode("seed", marshal(f, l), fileKind, fileVersion)
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Add(file.Metadata[fileKey], "in the snug the lights must go")
+	f.Add(strings.Replace(file.Metadata[fileKey], `"last_id"`, `"words":["a"],"last_id"`, 1), "snug’s")
+	f.Fuzz(func(t *testing.T, text, sentence string) {
+		l := new(Lessons)
+		if l.UnmarshalBinary(fileWith(text, 1)) != nil {
+			return
+		}
+		if taught, err := roundTrip(t, l).Apply(home()); err == nil {
+			_, _ = taught.Parse(sentence) // it may be too long, but must not panic
+		}
+	})
+}
+
+func FuzzTeach(f *testing.F) {
+	f.Add("kill the snug’s fan", "stop the lounge’s fan")
+	f.Add("hall hall kitchen", "stop the hall fan in the kitchen hall")
+	f.Add("zib, zob; the... hall!", "(stop) the \"hall\" fan")
+	f.Fuzz(func(t *testing.T, newSide, known string) {
+		l, lesson, err := Teach(t.Context(), home(), nil, pairsOf(newSide+" = "+known), Options{})
+		if err == nil {
+			wantForm(t, home(), roundTrip(t, l), lesson.Pairs[0].New, lesson.Forms[0])
+		} else if !errors.Is(err, ErrRefused) {
+			t.Fatal(err)
+		}
+	})
+}
+
+func TestUpdatesAtOnceLoseNothing(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "mine.lessons")
+	var group sync.WaitGroup
+	for i := range 8 {
+		group.Go(func() {
+			err := Update(t.Context(), path, func(l *Lessons) (_ *Lessons, err error) {
+				l, _, err = Teach(t.Context(), home(), l, pairsOf(fmt.Sprintf("zap%c the hall fan = stop the hall fan", 'a'+i)), Options{})
+				return l, err
+			})
+			if err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	group.Wait()
+	before, _ := os.ReadFile(path)
+	err := Update(t.Context(), path, func(*Lessons) (*Lessons, error) { return nil, ErrRefused })
+	if after, _ := os.ReadFile(path); !errors.Is(err, ErrRefused) || !bytes.Equal(before, after) {
+		t.Errorf("a failed update gave %v, or changed the file", err)
+	}
+	if l, err := Load(path); err != nil || len(l.List()) != 8 {
+		t.Errorf("got %+v, %v; want 8 lessons", l.List(), err)
+	}
+}
