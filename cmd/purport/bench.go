@@ -21,6 +21,7 @@ func newBenchCommand() *cobra.Command {
 	group.AddCommand(
 		newBenchAccuracyCommand(),
 		newBenchTransferCommand(),
+		newBenchAdaptCommand(),
 		newBenchSpeedCommand(),
 		newBenchInstructCommand(),
 	)
