@@ -20,6 +20,7 @@ func newRootCommand() *cobra.Command {
 	root.Example = "  purport demo"
 	// One command a line, in the order of the help.
 	root.AddCommand(
+		newDemoCommand(),
 		newTrainCommand(),
 		newParseCommand(),
 		newEvalCommand(),

@@ -1,0 +1,140 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/purport/purport/data"
+	"github.com/purport/purport/finetune"
+	"github.com/purport/purport/internal/sample"
+	"github.com/purport/purport/model"
+	"github.com/purport/purport/train"
+)
+
+// demoEpochs is fewer than the preset's, which this regular sample does not need.
+const demoEpochs = 12
+
+func newDemoCommand() *cobra.Command {
+	return withAction(&cobra.Command{
+		Use:   "demo",
+		Short: "Train a home assistant's parser, and teach it two new words",
+		Long: `Train a home assistant's parser on the built-in sample, parse with it, and teach it
+two words that it has never seen. No file is read or written.
+
+The sample is model-labelled: a language model wrote the grammar that its sentences
+come from, and no person has checked them.`,
+		Example: "  purport demo",
+		Args:    cobra.NoArgs,
+	}, func(c *call, _ []string) error {
+		ctx, stop := c.interruptible()
+		defer stop()
+		d := &demo{call: c}
+		if err := d.train(ctx); err != nil {
+			return err
+		}
+		return d.story(ctx)
+	})
+}
+
+// A demo narrates its steps or, with --json, prints the object of each.
+type demo struct {
+	*call
+	base, taught *model.Model
+	lessons      *finetune.Lessons
+}
+
+func (d *demo) say(format string, args ...any) {
+	if !d.json {
+		d.printf(format+"\n", args...)
+	}
+}
+
+func (d *demo) record(value any) {
+	if d.json {
+		d.printJSON(value)
+	}
+}
+
+func (d *demo) train(ctx context.Context) error {
+	examples, errTrain := data.ParseExamples("train.tsv", strings.NewReader(sample.Train), data.ReadOptions{})
+	test, errTest := data.ParseExamples("test.tsv", strings.NewReader(sample.Test), data.ReadOptions{})
+	names, errNames := data.ParseLexicon("lexicon.tsv", strings.NewReader(sample.Lexicon))
+	if err := errors.Join(errTrain, errTest, errNames); err != nil {
+		return err
+	}
+	d.say("Training on %d model-labelled commands to a home assistant...", len(examples))
+	progress, endProgress := d.trainingProgress()
+	m, report, err := train.Train(ctx, examples, train.Options{Lexicon: names, Epochs: demoEpochs, Seed: 1, Threads: d.threads, Progress: progress})
+	if endProgress(); err != nil {
+		return err
+	}
+	score, err := m.Evaluate(ctx, test, model.Options{}, d.threads)
+	if err != nil {
+		return err
+	}
+	d.base, d.taught = m, m
+	d.record(report)
+	d.record(score)
+	d.say("That took %.1f s, on the %s. Of %d wordings that training lacks, %d parse correctly.", report.Seconds, report.Device, score.Examples, score.Correct)
+	return finetune.Prepare(m)
+}
+
+func (d *demo) story(ctx context.Context) error {
+	for _, step := range []struct{ heading, sentence, means string }{
+		{heading: "It parses:", sentence: "dim the kitchen lights to 30 percent"},
+		{sentence: "if nobody is in the study turn off the hall lights"},
+		{heading: "It has never seen the word \"kill\":", sentence: "kill the kitchen lights"},
+		{heading: "One pair of sentences teaches it:", sentence: "kill the hall lights", means: "turn off the hall lights"},
+		{heading: "Now it knows the word in other sentences:", sentence: "kill the kitchen lights"},
+		{sentence: "kill the bedroom fan in 10 minutes"},
+		{heading: "A user's own name for a room works the same way:", sentence: "is anyone in the snug", means: "is anyone in the lounge"},
+		{sentence: "kill the tv in the snug"},
+	} {
+		if step.heading != "" {
+			d.say("\n%s", step.heading)
+		}
+		var err error
+		if step.means == "" {
+			err = d.parse(step.sentence)
+		} else {
+			err = d.teach(ctx, data.Pair{New: step.sentence, Known: step.means})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	d.say("\nThe model itself has not changed. To start on your own examples: purport train --help")
+	return nil
+}
+
+func (d *demo) parse(sentence string) error {
+	result, err := d.taught.Parse(sentence)
+	if err != nil {
+		return err
+	}
+	d.record(result)
+	if d.say("  > %s", sentence); len(result.UnknownWords) > 0 {
+		d.say("    unknown word %s, so this is a guess: %s", quoteAll(result.UnknownWords), result.Form)
+	} else {
+		d.say("    %s", result.Form)
+	}
+	return nil
+}
+
+func (d *demo) teach(ctx context.Context, pair data.Pair) error {
+	began := time.Now()
+	lessons, lesson, err := finetune.Teach(ctx, d.base, d.lessons, []data.Pair{pair}, finetune.Options{})
+	if err != nil {
+		return err
+	}
+	seconds := time.Since(began).Seconds()
+	d.record(taught{Lesson: lesson, Seconds: seconds})
+	d.say("  > teach %q means %q\n    learned %s in %.1f ms", pair.New, pair.Known, strings.Join(lesson.Learned, ", "), 1000*seconds)
+	d.lessons = lessons
+	d.taught, err = lessons.Apply(d.base)
+	return err
+}

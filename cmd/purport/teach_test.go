@@ -1,0 +1,79 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/purport/purport/internal/testkit"
+)
+
+func TestTeachingFromTheCommandLine(t *testing.T) {
+	examples, m, _ := trainTravel(t)
+	before, _ := os.ReadFile(m)
+	lessons, other := filepath.Join(t.TempDir(), "mine.lessons"), filepath.Join(t.TempDir(), "other.safetensors")
+	names := testkit.File(t, "names.tsv", "york\tyork:city\nleeds\tleeds:city\nhull\thull:city\n")
+	if status, _, stderr := invoke(t.Context(), "", "train", examples, "--lexicon", names, "-o", other, "--hidden", "16", "--epochs", "200", "--threads", "1"); status != exitDone {
+		t.Fatal(stderr)
+	}
+	pairs := testkit.File(t, "pairs.tsv", "stroll to york\twalk to york\nstroll to hull\twalk to hull\n")
+	bad := testkit.File(t, "bad.tsv", "dash to york\twalk to york\ndash to hull\tsprint to hull\n")
+	for _, c := range []struct {
+		args           []string
+		status         int
+		stdout, stderr string
+	}{
+		{[]string{"parse", "jet to hull"}, exitDone, "hull:city", `unknown word "jet"`},
+		{[]string{"lessons", "forget", "1"}, exitFailed, "", "mine.lessons"},
+		{[]string{"teach", "jet to york", "fly to york"}, exitDone, "as (fly york:city)\nLearned \"jet\" ≈ \"fly\"\n", ""},
+		{[]string{"teach", "--from", pairs, "--json"}, exitDone, `"seconds":`, ""},
+		{[]string{"parse", "jet to hull", "stroll to leeds"}, exitDone, "(fly hull:city)\n(walk leeds:city)\n", ""},
+		{[]string{"eval", testkit.File(t, "test.tsv", "stroll to york\t(walk york:city)\n")}, exitDone, "1 of 1 right", ""},
+		{[]string{"teach", "--from", bad}, exitFailed, "", `bad.tsv:2: the model does not know "sprint"`},
+		{[]string{"teach", "jet to york"}, exitUsage, "", "two sentences"},
+		{[]string{"teach", "a", "b", "--method", "magic"}, exitUsage, "", "auto, encoder"},
+		{[]string{"teach", "a", "fly to york", "--lessons", m}, exitFailed, "", "lessons"},
+		{[]string{"lessons", "forget", "3"}, exitFailed, "", "no such lesson"},
+		{[]string{"lessons", "forget", "1"}, exitDone, "Forgot lesson 1", ""},
+		{[]string{"lessons", "list"}, exitDone, "Lesson 2 (auto)\n  \"stroll to york\" means", ""},
+		{[]string{"parse", "jet to hull"}, exitDone, "hull:city", `unknown word "jet"`},
+		{[]string{"parse", "stroll to leeds", "-m", other}, exitFailed, "", "mine.lessons: the lessons were made for another model"},
+		{[]string{"lessons", "replay", "-m", other}, exitDone, "Taught all lessons", ""},
+		{[]string{"parse", "stroll to leeds", "-m", other}, exitDone, "(walk leeds:city)\n", ""},
+	} {
+		status, stdout, stderr := invoke(t.Context(), "", append([]string{"-m", m, "--lessons", lessons}, c.args...)...)
+		if status != c.status || !strings.Contains(stdout, c.stdout) || !strings.Contains(stderr, c.stderr) || c.stderr == "" && stderr != "" {
+			t.Errorf("%q: status %d, output %q, errors %q", c.args, status, stdout, stderr)
+		}
+	}
+	if after, _ := os.ReadFile(m); !bytes.Equal(before, after) {
+		t.Error("teaching changed the model file")
+	}
+}
+
+func TestDemoLearnsBothWords(t *testing.T) {
+	if testing.Short() {
+		t.Skip("trains on the whole sample")
+	}
+	status, stdout, stderr := invoke(t.Context(), "", "demo", "--json")
+	if status != exitDone {
+		t.Fatal(stderr)
+	}
+	var guessed, last string
+	for line := range strings.Lines(stdout) {
+		var step struct {
+			Form    string
+			Unknown []string `json:"unknown_words"`
+		}
+		if err := json.Unmarshal([]byte(line), &step); err != nil {
+			t.Fatal(err)
+		}
+		guessed, last = guessed+strings.Join(step.Unknown, " "), step.Form
+	}
+	if guessed != "kill" || last != "(turn_off (tv lounge:room))" {
+		t.Errorf("it guessed round %q and ended with %s", guessed, last)
+	}
+}
