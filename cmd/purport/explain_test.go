@@ -14,11 +14,11 @@ import (
 func trainFlights(t *testing.T) (path string, purport func(status int, stdin string, args ...string) (stdout, stderr string)) {
 	purport = func(want int, stdin string, args ...string) (string, string) {
 		t.Helper()
-		var stdout, stderr strings.Builder
-		if status := run(t.Context(), args, strings.NewReader(stdin), &stdout, &stderr); status != want {
-			t.Fatalf("%q: status %d, want %d\n%s", args, status, want, &stderr)
+		status, stdout, stderr := invoke(t.Context(), stdin, args...)
+		if status != want {
+			t.Fatalf("%q: status %d, want %d\n%s", args, status, want, stderr)
 		}
-		return stdout.String(), stderr.String()
+		return stdout, stderr
 	}
 	path = filepath.Join(t.TempDir(), "flights.safetensors")
 	examples := strings.Repeat("fly to york\t(fly york:city)\ndrive to leeds\t(drive leeds:city)\nfly home\t(fly home)\n", 20)
@@ -42,6 +42,35 @@ func TestParseDoubtsAndExplains(t *testing.T) {
 	stdout, stderr = purport(exitDone, "", "parse", "-m", path, "--explain", "--json", "fly home")
 	if stderr != "" || strings.Count(stdout, "\n") != 1 || !strings.Contains(stdout, `"names":[],"lessons":[],"symbols":[{"symbol":"("`) {
 		t.Errorf("printed %q and %q", stdout, stderr)
+	}
+}
+
+func TestTaughtWordIsNoLongerDoubted(t *testing.T) {
+	path, purport := trainFlights(t)
+	lessons := filepath.Join(t.TempDir(), "mine.lessons")
+	if stdout, _ := purport(exitDone, "", "parse", "-m", path, "--min-confidence", "0.8", "jet to leeds"); stdout != "\n" {
+		t.Errorf("before the lesson: %q", stdout)
+	}
+	purport(exitDone, "", "teach", "-m", path, "--lessons", lessons, "jet to york", "fly to york")
+	stdout, stderr := purport(exitDone, "", "parse", "-m", path, "--lessons", lessons, "--min-confidence", "0.8", "--explain", "jet to leeds")
+	if stdout != "(fly leeds:city)\n" || strings.Contains(stderr, "unknown") || !strings.Contains(stderr, "lessons     1\n") {
+		t.Errorf("after it: %q and\n%s", stdout, stderr)
+	}
+}
+
+func TestDevelopmentSetTunesTheConfidence(t *testing.T) {
+	path, purport := trainFlights(t)
+	// The development set disagrees with training half the time.
+	dev := testkit.File(t, "dev.tsv", strings.Repeat("fly home\t(fly home)\nfly home\t(drive home)\n", 50))
+	for _, c := range []struct {
+		flags []string
+		want  string
+	}{{nil, "(fly home)\n"}, {[]string{"--dev", dev}, "\n"}} {
+		purport(exitDone, strings.Repeat("fly home\t(fly home)\ndrive off\t(drive off)\n", 20),
+			append([]string{"train", "-", "-o", path, "--hidden", "16", "--epochs", "60", "--threads", "1"}, c.flags...)...)
+		if stdout, _ := purport(exitDone, "", "parse", "-m", path, "--min-confidence", "0.7", "fly home"); stdout != c.want {
+			t.Errorf("%q: got %q", c.flags, stdout)
+		}
 	}
 }
 

@@ -16,30 +16,7 @@ import (
 // A Model is what a parser stores to judge its parses. It never changes.
 type Model struct {
 	Habits
-	Weights Weights `json:"weights"`
-}
-
-// Features are the inputs of the logistic model that a form is right.
-type Features [featureCount]float64
-
-// Weights has a weight for each feature.
-type Weights [featureCount]float64
-
-const (
-	bias        = iota
-	logSurprise // of the network at its own form
-	surprise
-	openSurprise // the same, weighed by how many forms are new
-	unknownWords
-	namePlaces
-	ignoredName
-	rivalOrder
-	featureCount
-)
-
-// Published returns the weights that `purport bench transfer --held-out` fitted.
-func Published() Weights {
-	return Weights{bias: 0.3, logSurprise: -0.97, surprise: -0.34, openSurprise: 0, unknownWords: -0.85, namePlaces: -0.5, ignoredName: -2.5, rivalOrder: -0.6}
+	Weights Weights `json:"regression"`
 }
 
 // Check reports a model that was not made by Learn.
@@ -87,15 +64,6 @@ func (m *Model) features(e evidence, logProbability float64) Features {
 		bias: 1, logSurprise: math.Log(least + nats), surprise: nats, openSurprise: min(1, math.Sqrt(nats)) * math.Log(max(m.NewForms, 0.02)),
 		unknownWords: math.Sqrt(float64(e.unknownWords)), namePlaces: float64(e.namePlaces), ignoredName: indicator(e.ignoredName), rivalOrder: indicator(e.rivalOrder),
 	}
-}
-
-// Probability returns the logistic model's answer.
-func (w Weights) Probability(f Features) float64 {
-	sum := 0.0
-	for i, weight := range w {
-		sum += weight * f[i]
-	}
-	return sigmoid(sum)
 }
 
 // onTopic weighs a sentence's unknown words and new pairs of words: are they as few

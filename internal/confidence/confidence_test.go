@@ -2,8 +2,10 @@ package confidence
 
 import (
 	"encoding/json"
+	"errors"
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"testing"
 
 	"github.com/purport/purport/internal/vocab"
@@ -106,6 +108,14 @@ func TestFilterIsSeldomWrong(t *testing.T) {
 	}
 	if wrong > n/250 {
 		t.Errorf("%d of %d absent keys are taken for present", wrong, n)
+	}
+}
+
+func TestModelSurvivesJSON(t *testing.T) {
+	var loaded Model
+	stored, err := json.Marshal(toyModel())
+	if err = errors.Join(err, json.Unmarshal(stored, &loaded)); err != nil || !reflect.DeepEqual(&loaded, toyModel()) {
+		t.Errorf("%s became %+v, %v", stored, loaded, err)
 	}
 }
 
