@@ -105,7 +105,8 @@ func (l *Lessons) book(base *parser.Parser) *rewrite.Book {
 
 // Apply returns the model as these lessons have taught it. With lessons of the
 // method auto alone, it shares all of m's memory and takes microseconds to make.
-// Closing it leaves m open, and m must not be closed before it.
+// Closing it leaves m open, and m must not be closed before it. It is for parsing:
+// what is kept is m and the lessons, so do not Save it.
 func (l *Lessons) Apply(m *model.Model) (*model.Model, error) {
 	l, base := l.orEmpty(), baseOf(m)
 	if err := l.check(base); err != nil {

@@ -33,7 +33,7 @@ type learner struct {
 // Learn returns a lesson's rules, and a line for each thing that they teach.
 func (s *Student) Learn(ctx context.Context, pairs []Pair) (rules []rewrite.Rule, learned []string, err error) {
 	l := &learner{Student: s, pairs: pairs, parses: map[string]string{}}
-	if f, ok := l.substitution(); ok {
+	if f, ok := l.substitution(pairs); ok {
 		l.phrases = []finding{f}
 	} else {
 		l.learnPhrases(ctx, l.learnReorderings())
@@ -47,13 +47,23 @@ func (s *Student) Learn(ctx context.Context, pairs []Pair) (rules []rewrite.Rule
 			return nil, nil, err
 		}
 		p := &pairs[i]
+		// A lesson may also be a list of pairs that have nothing in common.
+		if len(pairs) > 1 && l.reword(p.New).Text == p.New.Text && !l.explains(p, p.New) {
+			if f, ok := l.substitution(pairs[i : i+1]); ok {
+				l.phrases = append(l.phrases, f)
+			}
+		}
 		if err := p.checkPlaces(l.try(p.New, l.names(p)...)); err != nil {
 			return nil, nil, err
 		}
 		if !l.explains(p, l.reword(p.New)) {
 			l.learnTemplate(p, hasFreeSlot)
 		}
-		if m := memory(p); !slices.ContainsFunc(memories, m.sameAs) {
+		m := memory(p)
+		if err := m.Check(); err != nil {
+			return nil, nil, p.refuse("%q cannot be stored: %v", p.New.Text, err)
+		}
+		if !slices.ContainsFunc(memories, m.sameAs) {
 			memories = append(memories, m)
 			if reworded := l.reword(p.New); !l.explains(p, reworded) || reworded.Text == p.New.Text {
 				needed = append(needed, m)

@@ -7,8 +7,9 @@ import (
 	"github.com/purport/purport/internal/rewrite"
 )
 
-// maxTargets bounds the work of a lesson that is full of unknown words.
-const maxTargets = 12
+// maxTargets, with one more for each pair, bounds the work of a lesson that is full
+// of unknown words.
+const maxTargets = 8
 
 // A use is a pair whose new side, as reworded so far, holds the words being learned.
 type use struct {
@@ -87,7 +88,7 @@ func (l *learner) learnTargets(ctx context.Context, pairs []*Pair, least int, fi
 		}
 	}
 	slices.SortStableFunc(targets, func(a, b string) int { return counts[b] - counts[a] })
-	targets = targets[:min(len(targets), maxTargets)]
+	targets = targets[:min(len(targets), maxTargets+len(pairs))]
 	for i, target := range targets {
 		// The words yet to be learned would hide this one's effect, so they are guessed.
 		var guessed []finding

@@ -48,18 +48,18 @@ func fixed(s, known rewrite.Sentence, at span) bool {
 
 // substitution returns the shortest phrase whose replacement turns every new side
 // into its known side, where that leaves no doubt about what is being taught.
-func (l *learner) substitution() (best finding, found bool) {
+func (l *learner) substitution(pairs []Pair) (best finding, found bool) {
 	shortest := 0
-	for i := range l.pairs[:min(len(l.pairs), maxSources)] {
-		p := &l.pairs[i]
+	for i := range pairs[:min(len(pairs), maxSources)] {
+		p := &pairs[i]
 		for _, edit := range edits(p.New, p.Known) {
 			for _, at := range widenings(p, edit) {
-				if found && at.New.Len() >= shortest || !fixed(p.New, p.Known, at.New) || !l.plain(p, edit, at) {
+				if found && at.New.Len() >= shortest || !fixed(p.New, p.Known, at.New) || !l.plain(p, edit, at, len(pairs) > 1) {
 					continue
 				}
 				f := phrase(p.New, p.Known, at)
 				inexact := func(q Pair) bool { return !sameWording(l.try(q.New, f), q.Known) }
-				if l.Corpus.spares(f.Rule) && !slices.ContainsFunc(l.pairs, inexact) && (at == edit || !l.explains(p, p.New)) {
+				if l.Corpus.spares(f.Rule) && !slices.ContainsFunc(pairs, inexact) && (at == edit || !l.explains(p, p.New)) {
 					best, found, shortest = f, true, at.New.Len()
 				}
 			}
@@ -68,15 +68,15 @@ func (l *learner) substitution() (best finding, found bool) {
 	return best, found
 }
 
-// plain reports whether an edit, widened to at, needs no second opinion. In a
-// single pair, "biggest province" for "largest state" may teach the phrase or
+// plain reports whether an edit, widened to at, needs no second opinion. Unless
+// other pairs confirm it, "biggest province" for "largest state" may teach the phrase or
 // only its unknown word.
-func (l *learner) plain(p *Pair, edit, at Link) bool {
+func (l *learner) plain(p *Pair, edit, at Link, confirmed bool) bool {
 	units := p.New.In(at.New)
 	if !slices.ContainsFunc(units, l.isNew) {
-		return len(differences(p.New, p.Known)) == 1 || len(l.pairs) > 1
+		return len(differences(p.New, p.Known)) == 1 || confirmed
 	}
-	return at == edit && (len(l.pairs) > 1 || !slices.ContainsFunc(units, l.Corpus.Knows))
+	return at == edit && (confirmed || !slices.ContainsFunc(units, l.Corpus.Knows))
 }
 
 func (l *learner) isNew(u rewrite.Unit) bool { return !l.Corpus.Knows(u) }

@@ -77,12 +77,19 @@ func memory(p *Pair) finding {
 	return f
 }
 
-// maxBlocks is the most shared runs whose ways of being a slot are all tried.
-const maxBlocks = 4
+const (
+	// maxBlocks is the most shared runs whose ways of being a slot are all tried.
+	maxBlocks = 4
+	// maxTemplate is the most units of a sentence that is searched for templates.
+	maxTemplate = 48
+)
 
 // layouts returns ways to make slots of the runs that a pair's sides share, those
 // that fix the fewest words first.
 func layouts(p *Pair) [][]slot {
+	if max(len(p.New.Units), len(p.Known.Units)) > maxTemplate {
+		return nil
+	}
 	shared := blocks(p.New, p.Known)
 	worth := func(b Link) int {
 		if slices.ContainsFunc(p.New.In(b.New), rewrite.Unit.IsName) {
@@ -162,6 +169,9 @@ func reorders(slots []slot) bool {
 // fits reports whether a template turns a pair's new side into its known side,
 // but for at most slack units.
 func fits(f *finding, p *Pair, known rewrite.Sentence, layout []slot, slack int) bool {
+	if len(p.New.Units) > maxTemplate {
+		return false
+	}
 	taken, ok := f.Match(p.New)
 	if !ok {
 		return false

@@ -24,13 +24,13 @@ type Method struct {
 	Dropout float32
 }
 
-// Methods returns all methods, with the settings that served each best.
+// Methods returns all methods, with settings chosen by `bench adapt --tuning` on GEO.
 func Methods() []Method {
 	return []Method{
-		{Name: "encoder", Trains: []string{"encoder."}, Matching: true, Rehearses: true, Epochs: 10, Rate: 0.001, RowRate: 0.1},
-		{Name: "rows", Matching: true, Aligned: true, Epochs: 40, RowRate: 0.1},
-		{Name: "full", Trains: []string{""}, Rehearses: true, Epochs: 10, Rate: 0.001, RowRate: 0.1, Dropout: 0.3},
-		{Name: "decoder", Trains: []string{"decoder.", "attention.", "output.", "pointer."}, Rehearses: true, Epochs: 10, Rate: 0.003, Dropout: 0.3},
+		{Name: "encoder", Trains: []string{"encoder."}, Matching: true, Rehearses: true, Epochs: 8, Rate: 0.0003, RowRate: 0.1},
+		{Name: "rows", Matching: true, Aligned: true, Epochs: 30, RowRate: 0.1},
+		{Name: "full", Trains: []string{""}, Rehearses: true, Epochs: 8, Rate: 0.0003, RowRate: 0.1, Dropout: 0.3},
+		{Name: "decoder", Trains: []string{"decoder.", "attention.", "output.", "pointer."}, Rehearses: true, Epochs: 8, Rate: 0.003, Dropout: 0.3},
 	}
 }
 
