@@ -19,16 +19,12 @@ import (
 )
 
 // trainHome trains on the embedded sample.
-func trainHome(o train.Options, more ...data.Name) (*model.Model, error) {
+func trainHome(o train.Options) (*model.Model, error) {
 	examples, err := data.ParseExamples("sample", strings.NewReader(sample.Train), data.ReadOptions{})
 	if err != nil {
 		return nil, err
 	}
-	names, err := data.ParseLexicon("names", strings.NewReader(sample.Lexicon))
-	if err != nil {
-		return nil, err
-	}
-	if o.Lexicon, err = names.With(more...); err != nil {
+	if o.Lexicon, err = data.ParseLexicon("names", strings.NewReader(sample.Lexicon)); err != nil {
 		return nil, err
 	}
 	o.Threads = 1
@@ -174,18 +170,18 @@ func BenchmarkMillionNames(b *testing.B) {
 	for i := range names {
 		names[i] = data.Name{Phrase: fmt.Sprintf("%s room%d", firsts[i%len(firsts)], i), Constant: fmt.Sprintf("room%d:room", i)}
 	}
-	few, errFew := trainHome(train.Options{})
-	many, errMany := trainHome(train.Options{}, names...)
+	lexicon, errNames := data.NewLexicon(names...)
+	m, errTraining := homeOnce() // a small network leaves the lexicon a larger share of the time
 	examples, err := data.ParseExamples("sample", strings.NewReader(sample.Test), data.ReadOptions{})
-	if err = errors.Join(err, errFew, errMany); err != nil {
+	if err = errors.Join(err, errNames, errTraining); err != nil {
 		b.Fatal(err)
 	}
 	var spent [2]time.Duration
 	for b.Loop() {
-		for i, m := range []*model.Model{few, many} {
+		for i, o := range []model.Options{{}, {Lexicon: lexicon}} {
 			began := time.Now()
 			for _, e := range examples {
-				if _, err := m.Parse(e.Sentence); err != nil {
+				if _, err := m.ParseWith(e.Sentence, o); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -26,9 +26,13 @@ var featureNames = [featureCount]string{
 	"bias", "log_surprise", "surprise", "open_surprise", "unknown_words", "name_places", "ignored_name", "rival_order",
 }
 
-// Published returns the weights that `purport bench transfer --held-out` fitted.
+// Published returns the weights that every model starts with. They were fitted on
+// held-out fifths of training files, as `purport bench transfer --held-out` does.
 func Published() Weights {
-	return Weights{bias: 0.3, logSurprise: -0.97, surprise: -0.34, openSurprise: 0, unknownWords: -0.85, namePlaces: -0.5, ignoredName: -2.5, rivalOrder: -0.6}
+	return Weights{
+		bias: 1.04, logSurprise: -0.72, surprise: -0.51, openSurprise: 0.35,
+		unknownWords: -0.71, namePlaces: -1.26, ignoredName: -2.64, rivalOrder: -0.75,
+	}
 }
 
 // Probability returns the logistic model's answer.
