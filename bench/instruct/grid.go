@@ -54,7 +54,7 @@ func optimisers(full bool) []learn.Settings {
 	if full {
 		return settings
 	}
-	return settings[:2]
+	return settings[:1]
 }
 
 // families lists the grid without its numbers of passes. Shorter runs are

@@ -20,7 +20,7 @@ type Options struct {
 	// Data holds APP/train.jsonl and APP/test.jsonl for the seven applications.
 	Data string
 	// FullGrid tunes over the paper's whole grid, in place of the part that has
-	// λ = 0.001 and one order of the applications.
+	// η = 0.1, λ = 0.001 and one order of the applications.
 	FullGrid bool
 	Sweep    sweep.Options
 }

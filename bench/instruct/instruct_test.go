@@ -97,12 +97,12 @@ func TestShardsAreResumedAndReported(t *testing.T) {
 	options := Options{Data: tinyData(t), Sweep: sweep.Options{Dir: t.TempDir(), Shard: sweep.Shard{K: 1, N: 2}, Progress: func(key string, _, _ int) {
 		tuned += strings.Count(key, " tune ")
 	}}}
-	if report, err := Run(t.Context(), options); err != nil || report != nil || tuned != 12 {
+	if report, err := Run(t.Context(), options); err != nil || report != nil || tuned != 6 {
 		t.Fatal(report, err, tuned)
 	}
 	options.Sweep.Shard = sweep.Shard{}
 	report, err := Run(t.Context(), options)
-	if err != nil || tuned != 24 || len(report.Rows) != 16 {
+	if err != nil || tuned != 12 || len(report.Rows) != 16 {
 		t.Fatal(report, err, tuned)
 	}
 	for _, row := range report.Rows {

@@ -102,7 +102,7 @@ func (r *Report) String() string {
 		}
 		results.Add(append(cells, row.Mean.Percent(), paper, percent(row.Oracle))...)
 	}
-	grid := "the part of the paper's grid with λ = 0.001 and one order of the applications"
+	grid := "the part of the paper's grid with η = 0.1, λ = 0.001 and one order of the applications"
 	if r.FullGrid {
 		grid = "the paper's whole grid"
 	}

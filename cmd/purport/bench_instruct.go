@@ -16,7 +16,7 @@ func newBenchInstructCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 	}
 	flags.add(cmd)
-	cmd.Flags().BoolVar(&fullGrid, "full-grid", false, "tune over the paper's whole grid, which takes five times as long")
+	cmd.Flags().BoolVar(&fullGrid, "full-grid", false, "tune over the paper's whole grid, which has nine times as many runs")
 	return withAction(cmd, func(c *call, _ []string) error {
 		ctx, stop := c.interruptible()
 		defer stop()

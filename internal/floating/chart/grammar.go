@@ -29,8 +29,8 @@ const (
 
 // treeNodes is what each kind of rule adds to the size of the formula's tree.
 var treeNodes = [...]uint8{
-	constantRule: 1, typeRule: 3, unionRule: 1, intersectRule: 1, joinRule: 2, projectRule: 3, compareRule: 4,
-	argmaxRule: 4, argminRule: 4, callRule: 3, answerRule: 0, countRule: 1, sumRule: 1,
+	constantRule: 1, typeRule: 3, unionRule: 1, intersectRule: 1, joinRule: 3, projectRule: 2, compareRule: 5,
+	argmaxRule: 5, argminRule: 5, callRule: 3, answerRule: 0, countRule: 1, sumRule: 1,
 }
 
 // rule is a rule of the grammar with its floating leaf or its constant filled in.
@@ -135,11 +135,12 @@ func (g *grammar) addRelation(r *kb.Relation) {
 		names = append(names, english.Identifier(r.Property))
 	}
 	forward := g.predicate(relationKind, r.Name, names...)
-	with := func(kind ruleKind, predicates ...*predicate) *rule {
-		return g.add(rule{kind: kind, text: r.Name, relation: r}, append(predicates, forward)...)
+	// Every rule but projection uses R[r], which counts in both directions.
+	inverted := []*predicate{forward, g.predicate(relationKind, "!"+r.Name, names...), g.keyword("inverse")}
+	with := func(kind ruleKind, c kb.Comparator, more ...*predicate) *rule {
+		return g.add(rule{kind: kind, text: r.Name, relation: r, comparator: c}, append(more, inverted...)...)
 	}
-	join := with(joinRule)
-	project := with(projectRule, g.predicate(relationKind, "!"+r.Name, names...), g.keyword("inverse"))
+	join, project := with(joinRule, 0), g.add(rule{kind: projectRule, text: r.Name, relation: r}, forward)
 	if r.ToEntities {
 		g.steps = append(g.steps, join, project)
 		return
@@ -147,11 +148,10 @@ func (g *grammar) addRelation(r *kb.Relation) {
 	g.valueJoins, g.projections = append(g.valueJoins, join), append(g.projections, project)
 	for c := kb.Less; c <= kb.Unequal; c++ {
 		if c == kb.Unequal || kb.Ordered(r.Range) {
-			g.comparisons = append(g.comparisons, g.add(rule{kind: compareRule, text: r.Name, relation: r, comparator: c},
-				forward, g.predicate(relationKind, c.String())))
+			g.comparisons = append(g.comparisons, with(compareRule, c, g.predicate(relationKind, c.String())))
 		}
 	}
 	if kb.Ordered(r.Range) {
-		g.superlatives = append(g.superlatives, with(argmaxRule, g.keyword("argmax")), with(argminRule, g.keyword("argmin")))
+		g.superlatives = append(g.superlatives, with(argmaxRule, 0, g.keyword("argmax")), with(argminRule, 0, g.keyword("argmin")))
 	}
 }
