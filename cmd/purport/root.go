@@ -26,6 +26,7 @@ func newRootCommand() *cobra.Command {
 		newEvalCommand(),
 		newTeachCommand(),
 		newLessonsCommand(),
+		newServeCommand(),
 		newDataCommand(),
 		newInstructCommand(),
 		newBenchCommand(),

@@ -1,0 +1,125 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/purport/purport/internal/server"
+	"github.com/purport/purport/internal/store"
+	"github.com/purport/purport/model"
+	"github.com/purport/purport/train"
+)
+
+const tokenVariable = "PURPORT_TOKEN"
+
+type serveFlags struct {
+	model, address, store, tokenFile string
+	cacheMiB                         int
+	config                           server.Config
+}
+
+func newServeCommand() *cobra.Command {
+	var f serveFlags
+	cmd := withAction(&cobra.Command{
+		Use:   "serve",
+		Short: "Serve a model over HTTP, with each user's lessons and a web page",
+		Long: `Serve a model over HTTP, with each user's lessons and a web page.
+
+/openapi.json describes the routes. SIGHUP loads the model's file again. An address
+that is not loopback needs a bearer token, from --token-file or ` + tokenVariable + `.
+Whoever can call the server may act as any user.`,
+		Example: `  purport serve -m home.safetensors
+  curl localhost:8080/v1/parse -d '{"sentence": "turn off the hall lights", "user": "ann"}'`,
+		Args: cobra.NoArgs,
+	}, func(c *call, _ []string) error { return f.serve(c) })
+	flags := cmd.Flags()
+	flags.StringVarP(&f.model, "model", "m", "", "`MODEL` file (default: train the embedded sample)")
+	flags.StringVar(&f.address, "addr", "127.0.0.1:8080", "`HOST:PORT` to listen on")
+	flags.StringVar(&f.store, "store", "purport.db", "`PATH_OR_URL` of the lessons: an SQLite file, or postgres://...")
+	flags.StringVar(&f.tokenFile, "token-file", "", "`FILE` that holds the bearer token")
+	flags.IntVar(&f.config.MaxLessons, "max-lessons", server.DefaultMaxLessons, "most lessons for each user")
+	flags.IntVar(&f.config.Queue, "queue", server.DefaultQueue, "most parse requests under way")
+	flags.IntVar(&f.cacheMiB, "cache-mib", server.DefaultCacheBytes>>20, "memory for cached lessons, in MiB")
+	flags.DurationVar(&f.config.Timeout, "timeout", server.DefaultTimeout, "time limit of a request")
+	flags.BoolVar(&f.config.LogSentences, "log-sentences", false, "log every parse and lesson, with its user and text")
+	return cmd
+}
+
+func (f *serveFlags) serve(c *call) (err error) {
+	if err := f.complete(c); err != nil {
+		return err
+	}
+	ctx, stop := c.interruptible()
+	defer stop()
+	hangups := make(chan os.Signal, 1)
+	signal.Notify(hangups, syscall.SIGHUP)
+	defer signal.Stop(hangups)
+
+	listener, err := server.Listen(f.address, f.config.Token)
+	if errors.Is(err, server.ErrNeedsToken) {
+		return usagef("%w; set %s or --token-file", err, tokenVariable)
+	} else if err != nil {
+		return err
+	}
+	defer func() { _ = listener.Close() }()
+	m, err := f.load(ctx)
+	if err != nil {
+		return err
+	}
+	lessons, err := store.Open(ctx, f.store)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, lessons.Close()) }()
+	s := server.New(m, lessons, f.config)
+	go s.ReloadOn(ctx, hangups, f.model)
+	return s.Serve(ctx, listener)
+}
+
+// complete checks the flags and fills in the rest of the configuration.
+func (f *serveFlags) complete(c *call) error {
+	const most = 1 << 20
+	for name, value := range map[string]int{"max-lessons": f.config.MaxLessons, "queue": f.config.Queue, "cache-mib": f.cacheMiB} {
+		if value < 1 || value > most {
+			return usagef("--%s must be between 1 and %d, not %d", name, most, value)
+		}
+	}
+	if f.config.Timeout <= 0 {
+		return usagef("--timeout must be positive, not %v", f.config.Timeout)
+	}
+	f.config.Threads, f.config.CacheBytes = c.threads, f.cacheMiB<<20
+	f.config.Log = slog.New(slog.NewTextHandler(c.ErrOrStderr(), nil))
+	if c.json {
+		f.config.Log = slog.New(slog.NewJSONHandler(c.ErrOrStderr(), nil))
+	}
+	f.config.Token = strings.TrimSpace(os.Getenv(tokenVariable))
+	if f.tokenFile != "" {
+		content, err := os.ReadFile(f.tokenFile)
+		if err != nil {
+			return fmt.Errorf("cannot read the token: %w", err)
+		}
+		if f.config.Token = strings.Trim(string(content), "\ufeff \t\r\n"); f.config.Token == "" {
+			return fmt.Errorf("%s is empty; put a long random token in it", f.tokenFile)
+		}
+	}
+	if strings.ContainsFunc(f.config.Token, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		return errors.New("the token must be one line of ASCII without spaces")
+	}
+	return nil
+}
+
+func (f *serveFlags) load(ctx context.Context) (*model.Model, error) {
+	if f.model != "" {
+		return model.Load(f.model)
+	}
+	f.config.Log.Info("training the embedded sample, since no -m was given")
+	return server.TrainSample(ctx, train.Options{Threads: f.config.Threads})
+}

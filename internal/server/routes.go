@@ -1,0 +1,132 @@
+package server
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+	"path"
+	"strings"
+	"time"
+)
+
+// A route is one operation of the OpenAPI description.
+type route struct {
+	method, path string
+	// queue, if not nil, admits the requests.
+	queue semaphore
+	// public routes reveal nothing of users, and need no token.
+	public bool
+	// status is that of success. The handler returns the body, or nil for none.
+	status  int
+	handler func(*request) (any, error)
+}
+
+// A request sees one model from start to end.
+type request struct {
+	*http.Request
+	*generation
+}
+
+func (s *Server) routes() []route {
+	return []route{
+		{"POST", "/v1/parse", s.parseQueue, false, http.StatusOK, s.parseOne},
+		{"POST", "/v1/parse/batch", s.parseQueue, false, http.StatusOK, s.parseBatch},
+		{"POST", "/v1/users/{user}/lessons", s.lessonQueue, false, http.StatusCreated, s.teach},
+		{"GET", "/v1/users/{user}/lessons", s.lessonQueue, false, http.StatusOK, s.listLessons},
+		{"DELETE", "/v1/users/{user}/lessons/{id}", s.lessonQueue, false, http.StatusNoContent, s.forget},
+		{"DELETE", "/v1/users/{user}", s.lessonQueue, false, http.StatusNoContent, s.eraseUser},
+		{"GET", "/metrics", nil, false, http.StatusOK, s.exposeMetrics},
+		{"GET", "/livez", nil, true, http.StatusOK, s.health},
+		{"GET", "/readyz", nil, true, http.StatusOK, s.health},
+		{"GET", "/openapi.json", nil, true, http.StatusOK, embedded("openapi.json")},
+		{"GET", "/", nil, true, http.StatusOK, embedded("index.html")},
+		{"GET", "/assets/{name}", nil, true, http.StatusOK, asset},
+	}
+}
+
+var errNoRoute = &apiError{http.StatusNotFound, "not_found", "there is nothing at this path; /openapi.json lists the routes"}
+
+func (s *Server) newMux() *http.ServeMux {
+	mux, methods := http.NewServeMux(), map[string][]string{}
+	for _, r := range s.routes() {
+		pattern := r.path
+		if pattern == "/" {
+			pattern = "/{$}"
+		}
+		mux.Handle(r.method+" "+pattern, s.handle(r))
+		methods[pattern] = append(methods[pattern], r.method)
+	}
+	// The mux's own refusals would not be JSON.
+	for pattern, allowed := range methods {
+		allow := strings.Join(allowed, ", ")
+		mux.HandleFunc(pattern, func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Allow", allow)
+			s.current.Load().refuse(w, &apiError{http.StatusMethodNotAllowed, "method_not_allowed", "this path takes " + allow})
+		})
+	}
+	mux.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) { s.current.Load().refuse(w, errNoRoute) })
+	return mux
+}
+
+// ServeHTTP answers one request.
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	// The mux would redirect /v1/users/ann/../bob, and the client then erase bob.
+	if escaped := r.URL.EscapedPath(); escaped != path.Clean(escaped) {
+		s.current.Load().refuse(w, errNoRoute)
+		return
+	}
+	s.handler.ServeHTTP(w, r)
+}
+
+func (s *Server) handle(route route) http.HandlerFunc {
+	name := route.method + " " + route.path
+	series := s.metrics.addRoute(name)
+	return func(w http.ResponseWriter, r *http.Request) {
+		started, g := time.Now(), s.current.Load()
+		ctx, cancel := context.WithTimeout(r.Context(), s.config.Timeout)
+		defer cancel()
+		r = r.WithContext(ctx)
+		r.Body = http.MaxBytesReader(w, r.Body, maxBodyBytes)
+
+		status, code := route.status, ""
+		body, err := s.run(route, &request{r, g})
+		if err == nil {
+			err = g.reply(w, status, body)
+		}
+		if err != nil {
+			refusal := s.refusal(err)
+			status, code = refusal.status, refusal.Code
+			g.refuse(w, refusal)
+		}
+		elapsed := time.Since(started)
+		series.observe(status, elapsed)
+		// Reads that succeed are too many to log. Paths hold users' names, and
+		// refusals quote their sentences, so neither is logged.
+		if status != http.StatusOK {
+			s.config.Log.LogAttrs(ctx, slog.LevelInfo, "request", slog.String("route", name), slog.Int("status", status),
+				slog.String("code", code), slog.Float64("seconds", elapsed.Seconds()))
+		}
+	}
+}
+
+func (s *Server) run(route route, r *request) (any, error) {
+	if err := s.guard(r.Request, route.public); err != nil {
+		return nil, err
+	}
+	if route.queue != nil {
+		if err := route.queue.try(); err != nil {
+			return nil, err
+		}
+		defer route.queue.release()
+	}
+	return route.handler(r)
+}
+
+// health succeeds without the store too, since parsing goes on: were every replica
+// to turn unready, an outage of the database would become one of the service.
+func (s *Server) health(r *request) (any, error) {
+	return struct {
+		Model   string `json:"model"`
+		StoreUp bool   `json:"store_up"`
+	}{r.hash, s.store.Up()}, nil
+}
