@@ -1,0 +1,95 @@
+// Load measures "purport serve" on loopback: its rate beside the library's, and
+// its latency while other users teach. It starts the server itself, shares the
+// machine with it, and takes about half a minute.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"time"
+
+	"github.com/purport/purport/internal/servetest"
+)
+
+const (
+	users          = 1000
+	lessonsPerUser = 3
+	connections    = 32
+	// teachRate is in lessons a second, and fixedRate in parses.
+	teachRate, fixedRate = 20, 1500
+)
+
+func main() {
+	binary := flag.String("binary", "bin/purport", "the purport binary")
+	modelPath := flag.String("m", "", "model `file`")
+	examples := flag.String("examples", "", "`file` of examples whose sentences are sent")
+	duration := flag.Duration("time", 4*time.Second, "length of each measurement, at most a minute")
+	flag.Parse()
+	if *modelPath == "" || *examples == "" || *duration < 100*time.Millisecond || *duration > time.Minute {
+		flag.Usage()
+		os.Exit(2)
+	}
+	if err := run(*binary, *modelPath, *examples, *duration); err != nil {
+		fmt.Fprintln(os.Stderr, "load:", err)
+		os.Exit(1)
+	}
+}
+
+func run(binary, modelPath, examples string, duration time.Duration) (err error) {
+	w, err := newWorkload(modelPath, examples)
+	if err != nil {
+		return err
+	}
+	dir, err := os.MkdirTemp("", "purport-load")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	server, err := servetest.Start(binary, "-m", modelPath, "--store", filepath.Join(dir, "lessons.db"))
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, server.End(os.Interrupt)) }()
+	w.client = server.Client
+	for i := range users * lessonsPerUser {
+		if err := w.teach("user", i); err != nil {
+			return err
+		}
+	}
+	return measure(w, duration)
+}
+
+func measure(w *workload, duration time.Duration) error {
+	cores := runtime.GOMAXPROCS(0)
+	fmt.Printf("%d cores; %d users with %d lessons each\n", cores, users, lessonsPerUser)
+	library, err := saturate(cores, duration, w.parseInProcess)
+	if err != nil {
+		return err
+	}
+	fmt.Printf("library alone: %.0f parses/s\n", library)
+	served, err := saturate(connections, duration, w.parse)
+	if err != nil {
+		return err
+	}
+	fmt.Printf("over HTTP:     %.0f parses/s, %.2f of the library\n", served, served/library)
+
+	for i, rate := range []float64{served / 2, min(fixedRate, served/2)} {
+		var lessons latencies
+		taught := make(chan error)
+		go func() {
+			var err error
+			lessons, err = pace(teachRate, duration, func(n int) error { return w.teach(fmt.Sprint("teacher", i, "-"), n) })
+			taught <- err
+		}()
+		parses, err := pace(rate, duration, w.parse)
+		if err = errors.Join(err, <-taught); err != nil {
+			return err
+		}
+		fmt.Printf("at %.0f parses/s: %v\n  beside %d lessons/s: %v\n", rate, parses, teachRate, lessons)
+	}
+	return nil
+}

@@ -1,0 +1,72 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/purport/purport/data"
+	"github.com/purport/purport/finetune"
+	"github.com/purport/purport/internal/servetest"
+	"github.com/purport/purport/model"
+)
+
+// A workload makes the nth request of each kind.
+type workload struct {
+	model     *model.Model
+	sentences []string
+	pairs     []data.Pair
+	client    *servetest.Client
+}
+
+func newWorkload(modelPath, examplesPath string) (*workload, error) {
+	m, err := model.Load(modelPath)
+	if err != nil {
+		return nil, err
+	}
+	examples, err := data.ReadExamples(examplesPath, data.ReadOptions{})
+	if err != nil {
+		return nil, err
+	}
+	const wantedPairs = 50
+	w := &workload{model: m}
+	for i, example := range examples {
+		w.sentences = append(w.sentences, example.Sentence)
+		if len(w.pairs) == wantedPairs {
+			continue
+		}
+		// A lesson puts an invented word in the place of a sentence's first.
+		_, rest, _ := strings.Cut(example.Sentence, " ")
+		pair := data.Pair{New: servetest.Word(i) + " " + rest, Known: example.Sentence}
+		if _, _, err := finetune.Teach(context.Background(), m, nil, []data.Pair{pair}, finetune.Options{}); err == nil {
+			w.pairs = append(w.pairs, pair)
+		}
+	}
+	if len(w.pairs) == 0 {
+		return nil, fmt.Errorf("no lesson can be made of %s; give examples like the model's training data", examplesPath)
+	}
+	return w, nil
+}
+
+func (w *workload) parseInProcess(n int) error {
+	_, err := w.model.Parse(w.sentences[n%len(w.sentences)])
+	return err
+}
+
+func (w *workload) parse(n int) error {
+	body := servetest.JSON(struct {
+		Sentence string `json:"sentence"`
+		User     string `json:"user"`
+	}{w.sentences[n%len(w.sentences)], fmt.Sprint("user", n%users)})
+	reply, err := w.client.Do("POST", "/v1/parse", body)
+	if err == nil && (reply.Status != http.StatusOK || !strings.Contains(string(reply.Body), `"lessons_status":"current"`)) {
+		return fmt.Errorf("status %d: %s", reply.Status, reply.Body)
+	}
+	return err
+}
+
+func (w *workload) teach(prefix string, n int) error {
+	_, err := w.client.Teach(fmt.Sprint(prefix, n/lessonsPerUser), w.pairs[n%len(w.pairs)])
+	return err
+}
