@@ -121,5 +121,5 @@ func (f *serveFlags) load(ctx context.Context) (*model.Model, error) {
 		return model.Load(f.model)
 	}
 	f.config.Log.Info("training the embedded sample, since no -m was given")
-	return server.TrainSample(ctx, train.Options{Threads: f.config.Threads})
+	return server.TrainSample(ctx, train.Options{Epochs: demoEpochs, Seed: 1, Threads: f.config.Threads})
 }
