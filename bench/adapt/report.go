@@ -121,18 +121,20 @@ func (r *Report) methodsTable() (*table.Table, int) {
 			return nil
 		}
 		all := r.sample(x.Base, x.Kind, x.Method)
-		best, cheaper, speedup := bestOf(all.curve()), "", ""
+		best, sooner, speedup, cheaper := bestOf(all.curve()), "", "", ""
 		if baseline := full.curve(); full != nil && x.Method != bareRule {
-			speedup = speedupOver(baseline, all.curve())
+			if speedup = speedupOver(baseline, all.curve()); best.Seconds > 0 {
+				sooner = fmt.Sprintf("%.1f", bestOf(baseline).Seconds/best.Seconds)
+			}
 			if strings.HasPrefix(x.Method, "encoder") {
 				cheaper = fmt.Sprintf("%.1f", baseline[len(baseline)-1].Seconds/float64(len(baseline))/(stats.Mean(all.each(secondsOf))/float64(len(all.curve()))))
 			}
 		}
 		return []any{
 			x.Base, x.Kind, x.Method, len(all), all.percent(reference), all.percent(retrained), fmt.Sprintf("%.1f", 100*best.Accuracy), milliseconds(best.Seconds),
-			milliseconds(stats.Mean(all.each(func(o *Outcome) float64 { return o.Setup }))), speedup, cheaper, fmt.Sprintf("%.1f", stats.Mean(all.each(broken))),
+			milliseconds(stats.Mean(all.each(func(o *Outcome) float64 { return o.Setup }))), sooner, speedup, cheaper, fmt.Sprintf("%.1f", stats.Mean(all.each(broken))),
 		}
-	}, "Model", "Pairs", "Method", "Lessons", "Reference", "At the end", "Best", "ms to best", "Setup ms", "t_b/t_p", "Epoch cheaper", "Broken a lesson")
+	}, "Model", "Pairs", "Method", "Lessons", "Reference", "At the end", "Best", "ms to best", "Setup ms", "Sooner", "t_b/t_p", "Epoch cheaper", "Broken a lesson")
 }
 
 // speedupOver divides the time that the baseline takes to reach its best accuracy by

@@ -86,11 +86,12 @@ func (e *experiment) baseModel(ctx context.Context, b Base, examples []data.Exam
 	}
 	path := filepath.Join(e.Out, "models", name+".safetensors")
 	m, err := model.LoadWith(path, model.LoadOptions{Device: e.Device})
-	if err == nil && (*parser.Parser)(m).Contents().Examples == parser.EncodeExamples(examples) {
+	switch {
+	case err == nil && (*parser.Parser)(m).Contents().Examples == parser.EncodeExamples(examples):
 		return m, nil
-	} else if err == nil {
+	case err == nil:
 		m.Close()
-	} else if !errors.Is(err, fs.ErrNotExist) {
+	case !errors.Is(err, fs.ErrNotExist):
 		return nil, err
 	}
 	options := train.Options{Preset: b.Preset, Decoder: b.Decoder, Seed: e.Seed, Precision: "bf16", Vectors: vectors, Device: e.Device, Threads: e.Threads}

@@ -20,6 +20,8 @@ type Method struct {
 	// Rate is Adam's for those matrices. RowRate, if set, trains the new words'
 	// embeddings at a rate of their own.
 	Rate, RowRate float32
+	// Decay is the share by which both fall after each epoch.
+	Decay float32 `json:",omitzero"`
 	// Dropout is that of the likelihood.
 	Dropout float32
 }
@@ -27,10 +29,10 @@ type Method struct {
 // Methods returns all methods, with settings chosen by `bench adapt --tuning` on GEO.
 func Methods() []Method {
 	return []Method{
-		{Name: "encoder", Trains: []string{"encoder."}, Matching: true, Rehearses: true, Epochs: 8, Rate: 0.0003, RowRate: 0.1},
+		{Name: "encoder", Trains: []string{"encoder."}, Matching: true, Rehearses: true, Epochs: 8, Rate: 0.0003, RowRate: 0.1, Decay: 0.3},
 		{Name: "rows", Matching: true, Aligned: true, Epochs: 30, RowRate: 0.1},
 		{Name: "full", Trains: []string{""}, Rehearses: true, Epochs: 8, Rate: 0.0003, RowRate: 0.1, Dropout: 0.3},
-		{Name: "decoder", Trains: []string{"decoder.", "attention.", "output.", "pointer."}, Rehearses: true, Epochs: 8, Rate: 0.003, Dropout: 0.3},
+		{Name: "decoder", Trains: []string{"decoder.", "attention.", "output.", "pointer."}, Rehearses: true, Epochs: 8, Rate: 0.001, Dropout: 0.3},
 	}
 }
 

@@ -148,6 +148,7 @@ func (t *Tuner) Epoch(ctx context.Context) error {
 				return err
 			}
 		}
+		m.optimiser.Rule.Rate *= 1 - t.method.Decay
 		loss, err := m.optimiser.TakeLoss()
 		if t.loss += loss; err != nil {
 			return err
