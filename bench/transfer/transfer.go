@@ -116,9 +116,13 @@ func ownRun(s *loaded, all []*loaded, seed int, o Options) sweep.Run[outcome] {
 	offTopic, digests := s.offTopic(all)
 	t := o.Train
 	t.Seed, t.Lexicon, t.Threads = uint64(seed), s.names, 1
+	settings := []any{s.digest, digests, o.HeldOut, t.Preset, t.Decoder, t.Precision, t.Epochs}
+	if t.Device == "cuda" {
+		settings = append(settings, t.Device) // it rounds differently
+	}
 	return sweep.Run[outcome]{
 		Key:      fmt.Sprintf("transfer %s seed %d", s.name, seed),
-		Settings: []any{s.digest, digests, o.HeldOut, t.Preset, t.Decoder, t.Precision, t.Epochs},
+		Settings: settings,
 		Do: func(ctx context.Context) (outcome, error) {
 			m, _, err := train.Train(ctx, s.training, t)
 			if err != nil {

@@ -39,6 +39,7 @@ func newBenchTransferCommand() *cobra.Command {
 		return folders.publish(c, "transfer", report)
 	})
 	folders.add(cmd)
+	registerDevice(cmd, &o.Train.Device)
 	flags := cmd.Flags()
 	flags.StringVar(&only, "only", "", "do only the runs whose key, such as 'transfer top peer seed 1', matches this `regexp`")
 	flags.IntVar(&o.Seeds, "seeds", 3, "runs on each set")

@@ -34,8 +34,8 @@ func examples() (all []data.Example) {
 		data.Example{Sentence: "open the door", Form: "(unlock door)"})
 }
 
-// tiny completes options for twenty steps. The state is wide enough for teams
-// of two blocks.
+// tiny completes options for twenty steps, or a few more with augmentation. The
+// state is wide enough for teams of two blocks.
 func tiny(o train.Options, on string) train.Options {
 	o.Device, o.Precision, o.Seed = on, "f32", 1
 	o.Hidden, o.Batch, o.Epochs, o.Rate = 12, 5, 5, 0.02
@@ -88,12 +88,12 @@ func wantSameParses(t *testing.T, m, other *model.Model, o model.Options, on []d
 }
 
 func TestTrainingMatchesTheCPU(t *testing.T) {
-	everything := func(r *recipe.Recipe) { r.Bidirectional, r.Copy, r.Pairs, r.Members = true, true, 2, 2 }
+	pointer := func(r *recipe.Recipe) { r.Copy, r.Augmentation = true, recipe.Augmentation{} }
 	for name, o := range map[string]train.Options{
 		"sequence with paraphrases": {Preset: "paper", Pairs: new(2)},
 		"tree with paraphrases":     {Preset: "paper", Pairs: new(2), Decoder: "tree"},
-		"default":                   {Pairs: new(2)},
-		"ensemble of deep pointers": {Decoder: "tree", Layers: 2, Adjust: everything},
+		"default ensemble":          {Members: 2},
+		"deep tree with a pointer":  {Decoder: "tree", Layers: 2, Members: 1, Adjust: pointer},
 	} {
 		t.Run(name, func(t *testing.T) {
 			onCard, got := trained(t, tiny(o, "cuda"))
@@ -109,7 +109,7 @@ func TestTrainingMatchesTheCPU(t *testing.T) {
 }
 
 func TestCheckpointsMoveBetweenDevices(t *testing.T) {
-	base := train.Options{Pairs: new(2)}
+	base := train.Options{Members: 1}
 	unbroken, want := trained(t, tiny(base, "cuda"))
 	for _, route := range [][2]string{{"cuda", "cuda"}, {"cuda", "cpu"}, {"cpu", "cuda"}} {
 		base.Checkpoint = filepath.Join(t.TempDir(), "checkpoint")

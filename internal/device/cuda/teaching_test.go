@@ -22,7 +22,7 @@ func houseModel(t *testing.T) *model.Model {
 		}
 	}
 	m, _, err := train.Train(t.Context(), commands, train.Options{
-		Preset: "paper", Hidden: 12, Batch: 3, Epochs: 150, Rate: 0.02, Seed: 1,
+		Preset: "paper", Precision: "f32", Hidden: 12, Batch: 3, Epochs: 150, Rate: 0.02, Seed: 1,
 		Adjust: func(r *recipe.Recipe) { r.Dropout = 0.1 },
 	})
 	if err != nil {
