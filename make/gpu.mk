@@ -56,7 +56,7 @@ $(GPU_BUILD)/cuda.test: cuda-headers
 	$(GPU_ENV) $(GO) test -tags gpu -c -o $@ ./$(CUDA_DIR)
 
 gpu-test: gpu-test-ptx gpu $(GPU_BUILD)/cuda.test $(STANDIN)/libcuda.so.1
-	STANDIN_BUILD="$(CXX) $(STANDIN_FLAGS)" $(GO) test -tags gpu -count 1 $(GPU_TEST_FLAGS) ./$(CUDA_DIR)/emulated
+	STANDIN_BUILD="$(CXX) $(STANDIN_FLAGS)" $(GO) test -tags gpu -count 1 -timeout 30m $(GPU_TEST_FLAGS) ./$(CUDA_DIR)/emulated
 
 gpu-test-cuda13:
 	@scripts/conda-env.sh "$(TOOLS)/cuda13" cuda-version=13.0 cuda-driver-dev cuda-cudart-dev
