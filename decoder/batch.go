@@ -82,7 +82,7 @@ func (l *Builder) addSequence(symbols []int32) {
 }
 
 // addTree goes through the nodes first in, first out. Each is a sequence in which
-// <n> stands for every subtree.
+// a head and <n> stand for every subtree.
 func (l *Builder) addTree(symbols []int32) {
 	l.queue = append(l.queue[:0], node{symbols, -1})
 	input := int32(vocab.Start)
@@ -92,15 +92,12 @@ func (l *Builder) addTree(symbols []int32) {
 		for len(rest) > 0 {
 			symbol, length := rest[0], itemLength(rest)
 			if symbol == vocab.Open {
-				inside := rest[1 : length-1]
-				if l.Decoder.HeadsOutside {
-					head := int32(vocab.Close)
-					if len(inside) > 0 && inside[0] != vocab.Open {
-						head, inside = inside[0], inside[1:]
-					}
-					l.step(input, head)
-					input = head
+				head, inside := int32(vocab.Close), rest[1:length-1]
+				if len(inside) > 0 && inside[0] != vocab.Open {
+					head, inside = inside[0], inside[1:]
 				}
+				l.step(input, head)
+				input = head
 				symbol, l.queue = vocab.Nonterminal, append(l.queue, node{inside, l.row()})
 			}
 			l.step(input, symbol)

@@ -22,10 +22,11 @@ type Decoder struct {
 	Symbols, Embedding, Hidden, Layers int
 	// Tree decodes each bracketed node as a sequence of its own, with parent
 	// feeding (Dong and Lapata 2016). Each layer is fed its own state.
+	//
+	// A node predicts each child's head before that child's <n>, as the notation
+	// f(a, b) does, and ")" for a child with no head. Predicting bare <n>s instead
+	// leaves it to count its children blindly, which costs many points on long forms.
 	Tree bool
-	// HeadsOutside has a tree's node predict each child's head before that child's
-	// <n>, as in the notation f(a, b). A bracket with no head gets ")" for one.
-	HeadsOutside bool
 	// Copy adds a pointer into the sentence, and feeds the decoder the encoder's
 	// state at the word that the form repeated last.
 	Copy bool

@@ -165,34 +165,25 @@ func (s *Search) choose(probabilities []float32, steps int) {
 // permits is the grammar: no empty form, balanced brackets, and an end in sight.
 func (s *Search) permits(h *hypothesis, symbol int32, steps int) bool {
 	growing := steps+h.depth+len(h.waiting) < max(s.MaxSteps, 1)
-	if s.Decoder.HeadsOutside && !s.Grammar.Flat {
-		switch afterAtom := h.input > vocab.Close; {
-		case h.input == vocab.Close:
-			return symbol == vocab.Nonterminal
-		case symbol == vocab.Nonterminal:
-			return growing && afterAtom && (!s.Grammar.KnownHeads || int(h.input) < s.Decoder.Symbols)
-		case symbol == vocab.Close:
-			return growing && (!s.Grammar.OneRoot || steps == 0 || h.parent > 0)
-		}
-	} else if s.Grammar.KnownHeads && h.input == vocab.Open && int(symbol) >= s.Decoder.Symbols {
-		return false
-	}
-	if s.Grammar.OneRoot && steps > 0 && h.depth == 0 && h.parent == 0 {
-		return symbol == vocab.End
-	}
-	switch symbol {
-	case vocab.Start, vocab.Unknown:
-		return false
-	case vocab.End:
+	nesting := growing && !s.Grammar.Flat
+	complete := s.Grammar.OneRoot && steps > 0 && h.depth == 0 && h.parent == 0
+	fitHead := func(head int32) bool { return !s.Grammar.KnownHeads || int(head) < s.Decoder.Symbols }
+	switch tree := s.Decoder.Tree; {
+	case tree && h.input == vocab.Close:
+		return symbol == vocab.Nonterminal
+	case symbol == vocab.Nonterminal:
+		return tree && nesting && h.input > vocab.Close && fitHead(h.input)
+	case symbol == vocab.End:
 		return h.depth == 0 && steps > 0
-	case vocab.Nonterminal:
-		return s.Decoder.Tree && growing && !s.Grammar.Flat
-	case vocab.Open:
-		return !s.Decoder.Tree && growing && !s.Grammar.Flat
-	case vocab.Close:
-		return h.depth > 0
+	case complete || symbol < vocab.Reserved:
+		return false
+	case symbol == vocab.Open:
+		return !tree && nesting
+	case symbol == vocab.Close:
+		return h.depth > 0 || tree && nesting
+	default:
+		return growing && s.Allowed[symbol] && (tree || h.input != vocab.Open || fitHead(symbol))
 	}
-	return growing && s.Allowed[symbol]
 }
 
 // extend applies a candidate, whose step yielded the given state.
@@ -248,14 +239,11 @@ func (s *Search) form(h hypothesis) Form {
 	spell = func(node int) {
 		for i := starts[node]; i < starts[node+1]; i++ {
 			switch m := moves[i]; {
-			case s.Decoder.HeadsOutside && m.symbol != vocab.End && moves[i+1].symbol == vocab.Nonterminal:
+			case m.symbol != vocab.End && moves[i+1].symbol == vocab.Nonterminal:
 				i++
 				if write(vocab.Open, moves[i]); m.symbol != vocab.Close {
 					write(m.symbol, m)
 				}
-				spell(children[i])
-			case m.symbol == vocab.Nonterminal:
-				write(vocab.Open, m)
 				spell(children[i])
 			case m.symbol != vocab.End:
 				write(m.symbol, m)

@@ -36,9 +36,7 @@ func bigrams(seed uint64) func(*Step) []float32 {
 func TestEveryFormIsWellFormedWhateverTheScores(t *testing.T) {
 	for seed := range uint64(200) {
 		tree, beam := seed%2 == 0, 1+int(seed%7)
-		search := newSearch(tree, beam, 12, bigrams(seed))
-		search.Decoder.HeadsOutside = seed%4 == 0
-		forms := search.Run(beam)
+		forms := newSearch(tree, beam, 12, bigrams(seed)).Run(beam)
 		if len(forms) == 0 || len(forms) > beam {
 			t.Fatalf("seed %d: %d forms from a beam of %d", seed, len(forms), beam)
 		}
@@ -106,7 +104,7 @@ func TestSearchRetracesTheStepsOfTraining(t *testing.T) {
 	}
 	for trial := range 100 {
 		tree, form := trial%2 == 0, grow(3)
-		l := Builder{Decoder: Decoder{Symbols: symbols, Tree: tree, HeadsOutside: trial%4 == 0}}
+		l := Builder{Decoder: Decoder{Symbols: symbols, Tree: tree}}
 		l.Add(Target{Symbols: form})
 		row, node := int32(0), -1
 		search := newSearch(tree, 1, 1000, func(step *Step) []float32 {
@@ -126,7 +124,6 @@ func TestSearchRetracesTheStepsOfTraining(t *testing.T) {
 			p[l.gold[row]], row = 1, row+1
 			return p
 		})
-		search.Decoder = l.Decoder
 		if got := search.Run(1)[0].Symbols; !slices.Equal(got, form) {
 			t.Fatalf("found %v, want %v", got, form)
 		}

@@ -9,7 +9,6 @@ import (
 	"github.com/purport/purport/decoder"
 	"github.com/purport/purport/internal/augment"
 	"github.com/purport/purport/internal/network"
-	"github.com/purport/purport/internal/notation"
 	"github.com/purport/purport/internal/parser"
 	"github.com/purport/purport/internal/pipeline"
 	"github.com/purport/purport/internal/recipe"
@@ -30,7 +29,7 @@ type corpus struct {
 func architecture(r recipe.Recipe) network.Architecture {
 	return network.Architecture{
 		Embedding: r.Embedding, Hidden: r.Hidden, Layers: r.Layers,
-		Bidirectional: r.Bidirectional, Lexical: r.Lexical, Tree: r.Tree, HeadsOutside: r.HeadsOutside, Copy: r.Copy,
+		Bidirectional: r.Bidirectional, Lexical: r.Lexical, Tree: r.Tree, Copy: r.Copy,
 	}
 }
 
@@ -47,7 +46,7 @@ func newCorpus(examples []data.Example, o Options) (*corpus, error) {
 		return nil, err
 	}
 	c := &corpus{}
-	if c.recipe, err = o.recipe(recipe.Data{Examples: len(examples), Copied: copiedShare(instances, false), Calls: p.Notation.Kind == notation.Call}); err != nil {
+	if c.recipe, err = o.recipe(recipe.Data{Examples: len(examples), Copied: copiedShare(instances, false)}); err != nil {
 		return nil, err
 	}
 	for i := 0; c.recipe.Sort && i < len(instances); i++ {

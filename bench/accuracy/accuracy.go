@@ -122,6 +122,9 @@ func (r run) key() string { return fmt.Sprint(r.Set, " ", r.Protocol, " ", r.Sys
 func (r run) options() train.Options {
 	o := r.system.options
 	o.Seed, o.Threads, o.Device = uint64(r.Number), 1, r.device
+	if o.Preset == "paper" {
+		o.Dev = r.split.dev // its rate never falls far, so its last epoch is a matter of luck
+	}
 	if r.quick {
 		o.Hidden, o.Epochs = 32, 12
 	}
@@ -133,6 +136,9 @@ func (r run) forSweep(digest string) sweep.Run[Result] {
 	o := r.options()
 	planned, _ := recipe.New(o.Preset, recipe.Data{Examples: len(r.split.train)}, o.Decoder == "tree")
 	settings := []any{digest, r.quick, planned}
+	if o.Dev != nil {
+		settings = append(settings, "best epoch")
+	}
 	if r.system.vectors {
 		settings = append(settings, r.vectors.digest)
 	}

@@ -41,7 +41,7 @@ func readSet(dir, name string) (_ *dataSet, err error) {
 	return s, err
 }
 
-type split struct{ train, test []data.Example }
+type split struct{ train, dev, test []data.Example }
 
 // fold holds out part number (from 1) of the shuffled examples. The files are
 // sorted by length, hence the shuffle.
@@ -49,7 +49,7 @@ func fold(examples []data.Example, number, folds int) split {
 	examples = slices.Clone(examples)
 	rand.New(rand.NewPCG(1, 1)).Shuffle(len(examples), func(i, j int) { examples[i], examples[j] = examples[j], examples[i] })
 	from, to := (number-1)*len(examples)/folds, number*len(examples)/folds
-	return split{slices.Concat(examples[:from], examples[to:]), examples[from:to]}
+	return split{train: slices.Concat(examples[:from], examples[to:]), test: examples[from:to]}
 }
 
 type vectorFile struct {

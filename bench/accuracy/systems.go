@@ -60,7 +60,7 @@ var protocols = []protocol{
 		name: "test", title: "Standard test files, mean ± standard deviation over seeds (runs)",
 		systems: append(slices.Clone(paperModels), defaultPreset, bestPreset),
 		count:   func(_ *dataSet, s system) int { return s.seeds },
-		split:   func(set *dataSet, _ int) split { return split{set.train, set.test} },
+		split:   func(set *dataSet, _ int) split { return split{set.train, set.dev, set.test} },
 	},
 	{
 		name: "folds", title: "Ten folds of all lines, mean ± standard deviation over folds (runs)",
@@ -86,7 +86,7 @@ var protocols = []protocol{
 		},
 		split: func(set *dataSet, number int) split {
 			if set.dev != nil {
-				return split{set.train, set.dev}
+				return split{train: set.train, test: set.dev}
 			}
 			return fold(set.train, number, devFolds)
 		},

@@ -22,7 +22,6 @@ type Architecture struct {
 	Bidirectional bool `json:"bidirectional"`
 	Lexical       bool `json:"lexical"`
 	Tree          bool `json:"tree"`
-	HeadsOutside  bool `json:"heads_outside,omitempty"`
 	Copy          bool `json:"copy"`
 	// Attention is nil for the default. A file holds only its name.
 	Attention attention.Mechanism `json:"-"`
@@ -62,7 +61,7 @@ func (a Architecture) Encoder() encoder.Encoder {
 
 // Decoder returns the decoder's part of the architecture.
 func (a Architecture) Decoder() decoder.Decoder {
-	return decoder.Decoder{Symbols: a.Symbols, Embedding: a.Embedding, Hidden: a.Hidden, Layers: a.Layers, Tree: a.Tree, HeadsOutside: a.Tree && a.HeadsOutside, Copy: a.Copy, Attention: a.Attention}
+	return decoder.Decoder{Symbols: a.Symbols, Embedding: a.Embedding, Hidden: a.Hidden, Layers: a.Layers, Tree: a.Tree, Copy: a.Copy, Attention: a.Attention}
 }
 
 // Loss is the whole forward pass: the cross entropy of each step of b's forms.

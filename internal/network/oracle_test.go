@@ -130,7 +130,11 @@ func (o *oracle) decode(input int32, symbols []int32, start state, top []*node) 
 	for len(symbols) > 0 && (!o.Tree || symbols[0] != vocab.Close) {
 		gold := symbols[0]
 		if symbols = symbols[1:]; o.Tree && gold == vocab.Open {
-			gold = vocab.Nonterminal
+			head := int32(vocab.Close)
+			if symbols[0] > vocab.Close {
+				head, symbols = symbols[0], symbols[1:]
+			}
+			s, input, gold = o.predict(input, head, s, parent, top), head, vocab.Nonterminal
 		}
 		if s, input = o.predict(input, gold, s, parent, top), gold; gold == vocab.Nonterminal {
 			symbols = o.decode(vocab.Open, symbols, s, top)[1:]

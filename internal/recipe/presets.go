@@ -11,8 +11,6 @@ type Data struct {
 	Examples int
 	// Copied is the share of examples whose form repeats a rare word of the sentence.
 	Copied float64
-	// Calls says that forms are written f(a, b).
-	Calls bool
 }
 
 // large is the number of examples from which a set gets a wider network and less
@@ -32,7 +30,6 @@ func New(preset string, data Data, tree bool) (r Recipe, err error) {
 		return r, fmt.Errorf("there is no preset %q; use default, paper or best", preset)
 	}
 	r.Tree, r.Layers, r.Precision, r.Smoothing = tree, 1, device.BFloat16, 0.1
-	r.HeadsOutside = tree && data.Calls
 	return r, nil
 }
 

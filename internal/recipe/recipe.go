@@ -16,7 +16,6 @@ type Recipe struct {
 	Bidirectional bool `json:"bidirectional"`
 	Lexical       bool `json:"lexical"`
 	Tree          bool `json:"tree"`
-	HeadsOutside  bool `json:"heads_outside,omitempty"` // of a tree's nodes
 	Copy          bool `json:"copy"`
 	Members       int  `json:"members"` // of the ensemble
 
