@@ -8,10 +8,10 @@ PEER  := $(TOOLS)/peer/bin
 
 # Flags for `purport bench speed`, as in: make bench BENCH_FLAGS="--data DIR"
 BENCH_FLAGS ?=
-PLATFORMS   ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+PLATFORMS   ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64 linux/amd64-gpu
 VERSION     ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 
-.PHONY: build test race test-arm64 generate bench dist
+.PHONY: build test race test-arm64 generate bench dist install-test
 .PHONY: lint lint-go lint-python lint-shell lint-tools peer-tools
 
 build:
@@ -34,9 +34,13 @@ generate:
 bench: build peer-tools
 	bin/purport bench speed --python "$(PEER)/python" $(BENCH_FLAGS)
 
-# Needs zip.
-dist:
-	GO="$(GO)" scripts/dist.sh "$(VERSION)" $(PLATFORMS)
+# Needs zip. The GPU build needs Linux on amd64; elsewhere, leave it out of PLATFORMS.
+dist: $(if $(filter %-gpu,$(PLATFORMS)),cuda-headers)
+	$(GPU_ENV) GO="$(GO)" scripts/dist.sh "$(VERSION)" $(PLATFORMS)
+
+# Installs the last commit from a clone, a module proxy and an archive, and runs each.
+install-test:
+	scripts/install-test.sh
 
 lint: lint-go lint-python lint-shell
 

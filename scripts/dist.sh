@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Usage: dist.sh VERSION OS/ARCH...
 # Builds an archive for each platform in dist/, and lists every archive of
-# that version in dist/SHA256SUMS.
+# that version in dist/SHA256SUMS. ARCH-gpu is the GPU build, for which make
+# sets the C flags.
 set -euo pipefail
 shopt -s nullglob
 cd "$(dirname "$0")/.."
@@ -16,8 +17,12 @@ for platform; do
 	os=${platform%/*} arch=${platform#*/}
 	name=purport_${version}_${os}_${arch}
 	mkdir "$stage/$name"
-	CGO_ENABLED=0 GOOS=$os GOARCH=$arch "${GO:-go}" build -trimpath \
-		-ldflags "-s -w -X main.release=$version" -o "$stage/$name/" ./cmd/purport
+	cgo=0 tags='' output=$stage/$name/
+	if [[ $arch == *-gpu ]]; then
+		cgo=1 tags=gpu output=$stage/$name/purport-gpu
+	fi
+	CGO_ENABLED=$cgo GOOS=$os GOARCH=${arch%-gpu} "${GO:-go}" build -trimpath -tags "$tags" \
+		-ldflags "-s -w -X main.release=$version" -o "$output" ./cmd/purport
 	cp LICENSE ./*.md "$stage/$name"
 	if [[ $os == windows ]]; then
 		(cd "$stage" && zip -qr "$name.zip" "$name")
