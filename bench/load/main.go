@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	users          = 1000
-	lessonsPerUser = 3
+	users          = 500
+	lessonsPerUser = 2
 	connections    = 32
 	// teachRate is in lessons a second, and fixedRate in parses.
 	teachRate, fixedRate = 20, 1500

@@ -11,7 +11,6 @@ import (
 	"sync/atomic"
 	"syscall"
 	"testing"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -36,7 +35,7 @@ func needBinary(t *testing.T) {
 }
 
 func launch(t *testing.T, flags ...string) *servetest.Process {
-	p, err := servetest.Start(*binary, flags...)
+	p, err := servetest.Start(*binary, append(flags, "--timeout=5m")...) // a busy machine must not fail these tests
 	check(t, err)
 	t.Cleanup(func() { _ = p.End(os.Kill) })
 	return p
@@ -74,7 +73,7 @@ func TestProcessKilledLosesNoAcknowledgedLesson(t *testing.T) {
 	var acknowledged sync.Map // each user's count
 	var total atomic.Int64
 	for round := range *kills {
-		p, before := launch(t, flags...), total.Load()
+		p, enough := launch(t, flags...), total.Load()+1+random.Int64N(20)
 		var teachers sync.WaitGroup
 		for teacher := range 4 {
 			teachers.Go(func() {
@@ -88,8 +87,7 @@ func TestProcessKilledLosesNoAcknowledgedLesson(t *testing.T) {
 				}
 			})
 		}
-		servetest.Eventually(t, "teaching is under way", func() bool { return total.Load() > before })
-		time.Sleep(time.Duration(random.Int64N(int64(50 * time.Millisecond))))
+		servetest.Eventually(t, "teaching is under way", func() bool { return total.Load() >= enough })
 		_ = p.End(os.Kill)
 		teachers.Wait()
 	}

@@ -56,7 +56,7 @@ func (s *Store) startWatch() {
 }
 
 func (s *Store) probe(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, readTimeout)
+	ctx, cancel := context.WithTimeout(ctx, s.readTimeout)
 	defer cancel()
 	_, err := s.get.ExecContext(ctx, "", int64(None))
 	return err

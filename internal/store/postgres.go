@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/stdlib"
@@ -17,8 +18,10 @@ func openPostgres(url string) (database, error) {
 	db := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(commitDurably))
 	db.SetMaxOpenConns(postgresConnections)
 	db.SetMaxIdleConns(postgresConnections)
-	// The lock's key is "purport" in ASCII.
-	return database{reader: db, writer: db, lockSchema: `SELECT pg_advisory_xact_lock(x'707572706f7274'::bigint)`}, nil
+	return database{
+		reader: db, writer: db, readTimeout: 2 * time.Second,
+		lockSchema: `SELECT pg_advisory_xact_lock(x'707572706f7274'::bigint)`, // "purport" in ASCII
+	}, nil
 }
 
 // commitDurably overrides the one setting under which a crash loses commits.

@@ -38,7 +38,8 @@ func openSQLite(path string) (database, error) {
 			"_pragma": {"busy_timeout(10000)", "journal_mode(WAL)", "synchronous(FULL)", "fullfsync(ON)", "secure_delete(ON)"},
 		}.Encode(),
 	}
-	db := database{afterErase: `PRAGMA wal_checkpoint(TRUNCATE)`}
+	// A slow read of a local file means a busy machine, not an outage.
+	db := database{readTimeout: time.Minute, afterErase: `PRAGMA wal_checkpoint(TRUNCATE)`}
 	if db.reader, err = sql.Open("sqlite", source.String()); err != nil {
 		return database{}, err
 	}

@@ -16,7 +16,6 @@ import (
 
 const (
 	openTimeout  = 15 * time.Second
-	readTimeout  = 2 * time.Second
 	writeTimeout = 10 * time.Second
 )
 
@@ -57,6 +56,7 @@ type Store struct {
 // A database is what differs between SQLite and PostgreSQL.
 type database struct {
 	reader, writer *sql.DB
+	readTimeout    time.Duration
 	// lockSchema makes replicas that start together migrate one at a time.
 	lockSchema string
 	// afterErase removes what is left of deleted rows.
@@ -102,7 +102,7 @@ func (db database) close() error { return errors.Join(db.reader.Close(), db.writ
 // Get returns a user's record. If its revision is the one that the caller has,
 // the lessons are left out.
 func (s *Store) Get(ctx context.Context, user string, have Revision) (record Record, err error) {
-	err = s.attempt(ctx, readTimeout, func(ctx context.Context) error {
+	err = s.attempt(ctx, s.readTimeout, func(ctx context.Context) error {
 		err := s.get.QueryRowContext(ctx, user, int64(have)).Scan(&record.Revision, &record.Lessons)
 		if errors.Is(err, sql.ErrNoRows) {
 			return nil

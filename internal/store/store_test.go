@@ -152,7 +152,7 @@ func TestPostgres(t *testing.T) {
 		check(t, err)
 		servetest.Eventually(t, "the store is down", func() bool { return !s.Up() })
 		started := time.Now()
-		if _, err := s.Get(t.Context(), "ann", None); !errors.Is(err, ErrUnavailable) || time.Since(started) >= readTimeout {
+		if _, err := s.Get(t.Context(), "ann", None); !errors.Is(err, ErrUnavailable) || time.Since(started) >= s.readTimeout {
 			t.Errorf("got %v after %v", err, time.Since(started))
 		}
 		check(t, tx.Rollback())
