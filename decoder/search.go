@@ -79,7 +79,8 @@ type candidate struct {
 	logProbability float64
 }
 
-// Run returns between one and Beam forms, likeliest first. It drops a hypothesis
+// Run returns up to Beam forms, likeliest first, and none only if the grammar
+// permits none. It drops a hypothesis
 // that can neither enter the best wanted nor end within the margin.
 func (s *Search) Run(wanted int) []Form {
 	s.moves = s.moves[:0]

@@ -15,9 +15,6 @@ type Batch struct {
 	slots device.Ints // for each row of the states, its place in Words
 }
 
-// Rows returns the number of rows in each layer's states.
-func (b *Batch) Rows() int { return b.order.Lanes.End() + 2*b.order.Lanes.Spans() }
-
 // A Place is where one sentence lies in the states of its batch.
 type Place struct {
 	From, To int32 // its positions: <s>, the words in reverse order, </s>

@@ -11,7 +11,8 @@ const aheadPerThread = 16
 
 // ParseAll parses a stream of sentences on the given number of threads, or all
 // cores for 0. It yields each result as soon as it and all before it are ready.
-// A sentence that fails yields its error, and the stream goes on.
+// A sentence that fails yields its error, and the stream goes on. If the context
+// ends, the stream ends with its error.
 //
 // The sentences are read on another goroutine. If the loop ends early, that one
 // ends when its next sentence arrives.
@@ -47,11 +48,15 @@ func (m *Model) ParseAll(ctx context.Context, sentences iter.Seq[string], o Opti
 				}()
 			}
 		}()
+		wanted := true
 		for j := range ordered {
 			<-j.done
-			if !yield(j.result, j.err) {
+			if wanted = yield(j.result, j.err); !wanted {
 				break
 			}
+		}
+		if wanted && ctx.Err() != nil {
+			yield(Result{}, ctx.Err())
 		}
 		// No parse outlives the loop, so that the model may be closed.
 		cancel()

@@ -54,6 +54,23 @@ func fingerprint(examples []data.Example, o Options) string {
 	return hex.EncodeToString(hash.Sum(nil))
 }
 
+// checkSize refuses a run whose model or checkpoint could not be saved.
+func (r *run) checkSize() error {
+	const (
+		bytesPerWeight = 4 * 4 // with two moments and the best epoch's copy
+		// The examples are escaped once more in the header, and share it with the lexicon.
+		mostExamples = tensorfile.MaxHeaderSize * 3 / 4
+	)
+	c := r.corpus
+	if weights := c.recipe.Members * c.contents.Architecture.Parameters(); weights > tensorfile.MaxFileSize/bytesPerWeight {
+		return fmt.Errorf("%d million parameters are more than a checkpoint can hold; lower --hidden, --layers or --members", weights/1e6)
+	}
+	if len(c.contents.Examples) > mostExamples {
+		return fmt.Errorf("a model can hold %d MB of examples, and these are %d MB; add --omit-examples", int(mostExamples/1e6), len(c.contents.Examples)/1e6)
+	}
+	return nil
+}
+
 func (r *run) save() error {
 	f := &tensorfile.File{Kind: checkpointKind, Version: checkpointVersion}
 	state := checkpoint{Fingerprint: r.fingerprint, Recipe: r.corpus.recipe, Standing: r.standing}
@@ -88,13 +105,13 @@ func loadCheckpoint(path, fingerprint string) (*checkpoint, error) {
 		return nil, unusable(path, err)
 	}
 	if saved.Fingerprint != fingerprint {
-		return nil, fmt.Errorf("%s is from a run with other data or settings; repeat that run's command with --resume, or train without it", path)
+		return nil, fmt.Errorf("%s is from a run with other data or settings; repeat that run's command with --resume, or delete it", path)
 	}
 	return saved, nil
 }
 
 func unusable(path string, cause error) error {
-	return fmt.Errorf("%s is not a usable checkpoint: %w; train without --resume", path, cause)
+	return fmt.Errorf("%s is not a usable checkpoint: %w; delete it", path, cause)
 }
 
 func (c *checkpoint) restoreRecipe(r *recipe.Recipe) {

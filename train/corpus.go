@@ -87,6 +87,9 @@ func newCorpus(examples []data.Example, o Options) (*corpus, error) {
 // copied is left to it, so that it learns to copy whatever stands in that place.
 func newCodec(p *pipeline.Pipeline, instances []pipeline.Instance, r recipe.Recipe, g decoder.Grammar) *parser.Codec {
 	codec := parser.Codec{Pipeline: p, Copy: r.Copy}
+	if r.Copy {
+		codec.Quoting = parser.QuotingHeads(p, instances)
+	}
 	if r.Renumber {
 		codec.Series = parser.NewSeries(p, instances)
 	}

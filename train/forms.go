@@ -36,7 +36,9 @@ func copiedShare(instances []pipeline.Instance, onlyHeads bool) float64 {
 func isHead(symbols []string, i int) bool { return i > 0 && symbols[i-1] == notation.Open }
 
 func grammarOf(instances []pipeline.Instance) decoder.Grammar {
-	const openClass = 0.02 // the share of forms that shows operators to be words of the sentence
+	// It takes this share of the forms, and ten at least, to show that operators are
+	// words of the sentence. A small set always has a few rare ones that look so.
+	openClass := max(0.02, 10/float64(len(instances)))
 	return decoder.Grammar{
 		OneRoot:    !slices.ContainsFunc(instances, func(in pipeline.Instance) bool { return len(notation.Trees(in.Symbols)) != 1 }),
 		Flat:       !slices.ContainsFunc(instances, func(in pipeline.Instance) bool { return slices.Contains(in.Symbols, notation.Open) }),

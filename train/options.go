@@ -61,6 +61,9 @@ type Options struct {
 	Resume bool
 	// Progress, if set, is called after each epoch.
 	Progress func(Progress)
+	// Warn, if set, is told before the first epoch what looks wrong with the data,
+	// such as a lexicon that fits none of it.
+	Warn func(string)
 
 	// Adjust is for this module's own experiments, which vary the whole recipe.
 	Adjust func(*recipe.Recipe)

@@ -32,9 +32,8 @@ type Report struct {
 	// SecondsPerEpoch is the median, without the first epoch if there are others.
 	SecondsPerEpoch float64 `json:"seconds_per_epoch"`
 	Seconds         float64 `json:"seconds"`
-	// Warnings names what looks wrong with the data, such as a lexicon that fits none of it.
-	Warnings []string `json:"warnings,omitempty"`
-	// With a development set: the epoch that was kept, and its accuracy.
+	// With a development set: the epoch that was kept, and its accuracy with a
+	// beam of one.
 	BestEpoch   int      `json:"best_epoch,omitempty"`
 	DevAccuracy *float64 `json:"dev_accuracy,omitempty"`
 }
@@ -70,7 +69,7 @@ func Train(ctx context.Context, examples []data.Example, o Options) (*model.Mode
 	}
 	report := Report{
 		Examples: len(examples), Pairs: c.pairs, Epochs: c.recipe.Epochs, Parameters: len(weights) * weights[0].Count(),
-		Device: r.members[0].device.Name(), Loss: r.Loss, Warnings: c.contents.Pipeline.Warnings(), Seconds: time.Since(began).Seconds(),
+		Device: r.members[0].device.Name(), Loss: r.Loss, Seconds: time.Since(began).Seconds(),
 		SecondsPerEpoch: stats.Median(r.seconds[min(1, max(0, len(r.seconds)-1)):]),
 	}
 	if r.best != nil {
@@ -122,6 +121,14 @@ func (r *run) start(examples []data.Example) (err error) {
 	}
 	if r.corpus, err = newCorpus(examples, r.options); err != nil {
 		return err
+	}
+	if err := r.checkSize(); err != nil {
+		return err
+	}
+	for _, warning := range r.corpus.contents.Pipeline.Warnings() {
+		if r.options.Warn != nil {
+			r.options.Warn(warning)
+		}
 	}
 	if err := r.addMembers(); err != nil || saved == nil {
 		return err

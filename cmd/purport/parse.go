@@ -45,11 +45,19 @@ to standard error, or with --json into the sentence's object.`,
 				c.warnf("sentence %d: %v", number, err)
 				failures++
 			}
-			if c.printResult(result, f.options); c.failed != nil {
+			if err != nil && c.json {
+				c.printJSON(struct {
+					model.Result
+					Error string `json:"error"`
+				}{result, err.Error()})
+			} else {
+				c.printResult(result, f.options)
+			}
+			if c.failed != nil {
 				return c.failed
 			}
 		}
-		if failures > 0 {
+		if failures > 0 && readErr == nil {
 			return fmt.Errorf("%d of %d sentences could not be parsed", failures, number)
 		}
 		return readErr
@@ -68,9 +76,9 @@ func (c *call) printResult(r model.Result, o model.Options) {
 	switch quoted := quoteAll(r.UnknownWords); len(r.UnknownWords) {
 	case 0:
 	case 1:
-		c.warnf("unknown word %s; `purport teach` can add it", quoted)
+		c.warnf("unknown word %s; `purport teach` can add it, or --lexicon if it is a name", quoted)
 	default:
-		c.warnf("unknown words %s; `purport teach` can add them", quoted)
+		c.warnf("unknown words %s; `purport teach` can add them, or --lexicon if they are names", quoted)
 	}
 	line := r.Form
 	for _, other := range r.Alternatives[min(1, len(r.Alternatives)):] {

@@ -40,8 +40,17 @@ func groupCommand(name, summary string, commands ...*cobra.Command) *cobra.Comma
 	group := &cobra.Command{
 		Use:   name,
 		Short: summary,
-		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		Args: func(cmd *cobra.Command, args []string) error {
+			err := cobra.NoArgs(cmd, args)
+			if err != nil {
+				if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
+					return fmt.Errorf("%w; did you mean %q?", err, near[0])
+				}
+			}
+			return err
+		},
+		SuggestionsMinimumDistance: 2,
+		RunE:                       func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	group.AddCommand(commands...)
 	return group

@@ -12,6 +12,7 @@ import (
 
 	"github.com/purport/purport/data"
 	"github.com/purport/purport/internal/atomicfile"
+	"github.com/purport/purport/internal/parser"
 	"github.com/purport/purport/train"
 )
 
@@ -77,7 +78,7 @@ func (f *trainFlags) run(c *call, args []string) error {
 	ctx, stop := c.interruptible()
 	defer stop()
 	progress, endProgress := c.trainingProgress()
-	f.options.Progress = progress
+	f.options.Progress, f.options.Warn = progress, func(warning string) { c.warnf("%s", warning) }
 	m, report, err := train.Train(ctx, examples, f.options)
 	endProgress()
 	if errors.Is(err, context.Canceled) {
@@ -91,16 +92,13 @@ func (f *trainFlags) run(c *call, args []string) error {
 	}
 	_ = os.Remove(f.options.Checkpoint) // usually there is none
 
-	for _, warning := range report.Warnings {
-		c.warnf("%s", warning)
-	}
 	if c.json {
 		c.printJSON(report)
 		return nil
 	}
 	c.printf("Trained on %d examples for %d epochs in %.1f s, on the %s.\n", report.Examples, report.Epochs, report.Seconds, report.Device)
 	if report.DevAccuracy != nil {
-		c.printf("Kept epoch %d, which has %.1f%% of %s right.\n", report.BestEpoch, 100**report.DevAccuracy, f.dev)
+		c.printf("Kept epoch %d, which has %.1f%% of %s right with a beam of 1.\n", report.BestEpoch, 100**report.DevAccuracy, f.dev)
 	}
 	c.printf("Wrote %s (%d parameters).\n", f.output, report.Parameters)
 	return nil
@@ -123,7 +121,13 @@ func (f *trainFlags) check(c *call, input string) error {
 	if err := refuseOverwrite("-o", f.output, input, f.file.FormsFile, f.dev, f.devForms, f.vectors, f.pipeline.lexicon); err != nil {
 		return err
 	}
-	return atomicfile.Check(f.output)
+	if _, err := os.Stat(f.options.Checkpoint); err == nil && !f.options.Resume {
+		return fmt.Errorf("%s holds an unfinished run; add --resume to continue it, or delete it", f.options.Checkpoint)
+	}
+	if err := atomicfile.Check(f.output); err != nil {
+		return err
+	}
+	return parser.CheckOutput(f.output)
 }
 
 // readOptions reads the files that the flags name.

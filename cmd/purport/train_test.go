@@ -47,7 +47,7 @@ func TestTrainParseAndEval(t *testing.T) {
 	}{
 		{"", []string{"parse", "Fly to Bath!", "walk to leeds"}, exitDone, "(fly bath:city)\n(walk leeds:city)\n", ""},
 		{"\ufefffly to hull\r\n\n \nwalk to york", []string{"parse"}, exitDone, "(fly hull:city)\n\n\n(walk york:city)\n", ""},
-		{"", []string{"parse", "fly swiftly to hull"}, exitDone, "(fly hull:city)\n", "purport: unknown word \"swiftly\"; `purport teach` can add it\n"},
+		{"", []string{"parse", "fly swiftly to hull"}, exitDone, "(fly hull:city)\n", "purport: unknown word \"swiftly\"; `purport teach` can add it"},
 		{strings.Repeat("x", 100_000) + "\nfly to hull\n", []string{"parse"}, exitFailed, "\n(fly hull:city)\n", "sentence 1: "},
 		{"", []string{"parse", "--json", ""}, exitDone, `{"sentence":"","form":"","confidence":0,"unknown_words":[]}` + "\n", ""},
 		{"", []string{"parse", "--beam", "0", "x"}, exitUsage, "", "--beam"},
@@ -72,15 +72,17 @@ func TestBadInputGetsOneMessageAndHarmsNothing(t *testing.T) {
 	good, _ := os.ReadFile(m)
 	altered := string(good[:len(good)-9]) + "\x01" + string(good[len(good)-8:])
 	for want, args := range map[string][]string{
-		"a.tsv:5: ": {"train", testkit.File(t, "a.tsv", travelExamples+"no tab here\n"), "-o", m},
-		"b.tsv:5: ": {"train", testkit.File(t, "b.tsv", travelExamples+"go\t(go (on)\n"), "-o", m},
-		"c.tsv":     {"train", testkit.File(t, "c.tsv", ""), "-o", m},
-		"NaN":       {"train", examples, "-o", m, "--rate", "1e37", "--hidden", "8"},
-		"--resume":  {"train", examples, "-o", m, "--resume"},
-		"folder":    {"train", examples, "-o", filepath.Join(m+"x", "m")},
-		"cut":       {"parse", "-m", testkit.File(t, "m", string(good[:len(good)/2])), "x"},
-		"altered":   {"parse", "-m", testkit.File(t, "m", altered), "x"},
-		"train.tsv": {"parse", "-m", examples, "x"},
+		"a.tsv:5: ":   {"train", testkit.File(t, "a.tsv", travelExamples+"no tab here\n"), "-o", m},
+		"b.tsv:5: ":   {"train", testkit.File(t, "b.tsv", travelExamples+"go\t(go (on)\n"), "-o", m},
+		"c.tsv":       {"train", testkit.File(t, "c.tsv", ""), "-o", m},
+		"NaN":         {"train", examples, "-o", m, "--rate", "1e37", "--hidden", "8"},
+		"--resume":    {"train", examples, "-o", m, "--resume"},
+		"not a model": {"train", examples, "-o", testkit.File(t, "held-out.tsv", travelExamples)},
+		"million":     {"train", examples, "-o", m, "--hidden", "2048", "--members", "8"},
+		"folder":      {"train", examples, "-o", filepath.Join(m+"x", "m")},
+		"cut":         {"parse", "-m", testkit.File(t, "m", string(good[:len(good)/2])), "x"},
+		"altered":     {"parse", "-m", testkit.File(t, "m", altered), "x"},
+		"train.tsv":   {"parse", "-m", examples, "x"},
 	} {
 		status, stdout, stderr := invoke(t.Context(), "", args...)
 		if status != exitFailed || stdout != "" || strings.Count(stderr, "\n") != 1 || !strings.Contains(stderr, want) {
@@ -104,6 +106,9 @@ func TestInterruptedTrainingResumes(t *testing.T) {
 	cancel()
 	if status, _, stderr := invoke(interrupted, "", args...); status != exitFailed || !strings.Contains(stderr, m+".checkpoint") {
 		t.Fatalf("status %d, errors %q", status, stderr)
+	}
+	if status, _, stderr := invoke(t.Context(), "", args...); status != exitFailed || !strings.Contains(stderr, "add --resume") {
+		t.Fatalf("without --resume: status %d, errors %q", status, stderr)
 	}
 	if status, _, stderr := invoke(t.Context(), "", append(args, "--resume")...); status != exitDone {
 		t.Fatalf("status %d, errors %q", status, stderr)

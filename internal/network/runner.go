@@ -43,15 +43,14 @@ func (f *Frozen) NewRunner(d device.Device) *Runner {
 	return r
 }
 
-// Encode starts on a sentence. An id beyond the vocabulary is a word whose
-// embedding is in extra, which holds such rows one after another.
-func (r *Runner) Encode(words []int32, extra []float32) encoder.Place {
+// Encode starts on a sentence.
+func (r *Runner) Encode(words []int32) encoder.Place {
 	r.sentences.Add(words)
 	r.sentences.Finish(&r.sentence, &r.indices)
 	r.indices.Stage(r.device)
 	r.rows = r.rows[:0]
 	for _, word := range r.sentence.Words.Host {
-		r.rows = append(r.rows, r.words.row(word, extra))
+		r.rows = append(r.rows, r.words.row(word))
 	}
 	from := 0
 	for _, input := range r.inputs {
@@ -73,7 +72,7 @@ func (r *Runner) Encode(words []int32, extra []float32) encoder.Place {
 func (r *Runner) Step(step *decoder.Step) (logits, scores []float32) {
 	r.projected = r.projected[:0]
 	for _, symbol := range step.Inputs {
-		r.projected = append(r.projected, r.symbols.row(symbol, nil)...)
+		r.projected = append(r.projected, r.symbols.row(symbol)...)
 	}
 	r.stepper.Run(step, r.projected)
 	r.logits = r.stepper.Logits.Download(r.logits)
@@ -105,26 +104,19 @@ func (p *projector) build(f *Frozen, d device.Device, table string, cache []atom
 }
 
 // row returns a token's outputs, one after another.
-func (p *projector) row(token int32, extra []float32) []float32 {
-	if beyond := int(token) - len(p.cache); beyond >= 0 {
-		return p.project(extra, beyond)
-	}
+func (p *projector) row(token int32) []float32 {
 	if cached := p.cache[token].Load(); cached != nil {
 		return *cached
 	}
-	row := p.project(p.table, int(token))
-	if p.device.Sync() == nil {
-		p.cache[token].Store(&row)
-	}
-	return row
-}
-
-func (p *projector) project(table []float32, i int) (row []float32) {
 	width := p.embedded.Width()
-	p.embedded.Upload(table[i*width:][:width])
+	p.embedded.Upload(p.table[int(token)*width:][:width])
 	p.graph.Forward()
+	var row []float32
 	for _, output := range p.outputs {
 		row = append(row, output.Download(nil)...)
+	}
+	if p.device.Sync() == nil {
+		p.cache[token].Store(&row)
 	}
 	return row
 }

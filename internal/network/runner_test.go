@@ -20,10 +20,7 @@ func TestStepsAgreeWithTheTrainingGraph(t *testing.T) {
 			}
 			runner := frozen.NewRunner(d.Fork())
 			for _, e := range examplesFor(a) {
-				// The first word comes as a taught one would, with its own embedding.
-				words, table := slices.Clone(e.Words), b.weights.Find(encoder.Table).Data
-				words[0] = int32(a.Words)
-				place := runner.Encode(words, table[int(e.Words[0])*a.Embedding:][:a.Embedding])
+				place := runner.Encode(e.Words)
 				search := decoder.Search{Decoder: a.Decoder(), Beam: 4, MaxSteps: 8, Copies: e.Copies}
 				search.Allowed = slices.Repeat([]bool{true}, a.Symbols+2)
 				search.Score = func(step *decoder.Step) []float32 {

@@ -31,15 +31,6 @@ func (w Weights) Count() (n int) {
 	return n
 }
 
-// Clone returns a copy that shares no memory with w.
-func (w Weights) Clone() Weights {
-	w = slices.Clone(w)
-	for i := range w {
-		w[i].Data = slices.Clone(w[i].Data)
-	}
-	return w
-}
-
 // Prefixed returns the same matrices with prefix before their names.
 func (w Weights) Prefixed(prefix string) Weights {
 	w = slices.Clone(w)
@@ -57,6 +48,9 @@ func (a Architecture) shapes() (w Weights) {
 	}), new(Batch), 0, 0)
 	return w
 }
+
+// Parameters returns the number of weights.
+func (a Architecture) Parameters() int { return a.shapes().Count() }
 
 // Random returns weights drawn uniformly from ±bound.
 func (a Architecture) Random(random *rand.Rand, bound float32) Weights {

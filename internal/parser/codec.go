@@ -19,6 +19,9 @@ type Codec struct {
 	Series Series
 	// Copy says whether the network has a pointer.
 	Copy bool
+	// Quoting lists the heads under which training forms repeat their
+	// sentences' words. A word that the pointer puts anywhere else is still unknown.
+	Quoting []string
 
 	free []bool // the symbols that any sentence may yield: all but placeholders
 }
@@ -37,9 +40,6 @@ func NewCodec(c Codec) *Codec {
 type Input struct {
 	Words  []int32
 	Copies []int32 // only with a pointer
-	// Extra, if set, has for each member of the ensemble the embeddings of the
-	// words whose ids lie beyond the vocabulary, one after another.
-	Extra [][]float32
 
 	codec    *Codec
 	renaming Renaming

@@ -21,6 +21,26 @@ func (c *Codec) LearnConfidence(instances []pipeline.Instance) *confidence.Model
 	return confidence.Learn(parses, c.Words.Len())
 }
 
+// QuotingHeads returns the value of Codec.Quoting for a training set. The top level
+// of a form has the head "".
+func QuotingHeads(p *pipeline.Pipeline, instances []pipeline.Instance) (quoting []string) {
+	for _, instance := range instances {
+		heads := []string{""}
+		for at, symbol := range instance.Symbols {
+			_, name := p.IsPlaceholder(symbol)
+			switch head := heads[len(heads)-1]; {
+			case symbol == notation.Open:
+				heads = append(heads, instance.Symbols[at+1])
+			case symbol == notation.Close:
+				heads = heads[:len(heads)-1]
+			case !name && symbol != head && slices.Contains(instance.Copies, symbol) && !slices.Contains(quoting, head):
+				quoting = append(quoting, head)
+			}
+		}
+	}
+	return quoting
+}
+
 // outline says what a form makes of each word of the reading that in encodes.
 func (in *Input) outline(reading *pipeline.Sentence, symbols []string) confidence.Parse {
 	c, echo := in.codec, in.codec.Pipeline.Echo != nil
@@ -33,14 +53,14 @@ func (in *Input) outline(reading *pipeline.Sentence, symbols []string) confidenc
 			p.Words[i].Role = confidence.Ignored
 		}
 	}
-	depth := 0
+	heads := []string{""} // of the brackets that are open
 	for at, symbol := range symbols {
 		copied := false
 		switch {
 		case symbol == notation.Open:
-			depth++
+			heads = append(heads, symbols[min(at+1, len(symbols)-1)])
 		case symbol == notation.Close:
-			depth--
+			heads = heads[:max(1, len(heads)-1)]
 		case c.Copy || echo:
 			head := at > 0 && symbols[at-1] == notation.Open
 			if head && c.Symbols.ID(symbol) != vocab.Unknown {
@@ -49,7 +69,8 @@ func (in *Input) outline(reading *pipeline.Sentence, symbols []string) confidenc
 			for i := range p.Words {
 				if w := &p.Words[i]; reading.Copies[i] == symbol && w.Role != confidence.Name {
 					// A form that repeats its whole sentence quotes only what is in a slot.
-					if copied = true; !echo || depth > 1 {
+					usual := !c.Copy || slices.Contains(c.Quoting, heads[len(heads)-1])
+					if copied = true; usual && (!echo || len(heads) > 2) {
 						w.Role = confidence.Quoted
 					}
 				}
@@ -66,7 +87,7 @@ func (h *Hypothesis) outline() confidence.Parse { return h.Input.outline(&h.Read
 
 // Confidences returns the probability that each of a sentence's forms is right.
 // The others follow the best in the network's proportions, as far as a total of 1
-// allows, so none depends on how many were asked for.
+// allows.
 func (p *Parser) Confidences(hypotheses []Hypothesis) []float64 {
 	best := &hypotheses[0]
 	confidences := make([]float64, len(hypotheses))

@@ -1,9 +1,13 @@
 package parser
 
 import (
+	"bytes"
+	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
+	"os"
 	"slices"
 	"strings"
 
@@ -35,6 +39,7 @@ type settings struct {
 	Members      int                  `json:"members"`
 	Series       Series               `json:"series,omitempty"`
 	Confidence   *confidence.Model    `json:"confidence,omitempty"`
+	Quoting      []string             `json:"quoting,omitempty"`
 	Recipe       json.RawMessage      `json:"recipe,omitempty"`
 }
 
@@ -43,7 +48,7 @@ func MemberPrefix(member int) string { return fmt.Sprintf("member.%d.", member) 
 
 func (c *Contents) file() *tensorfile.File {
 	f := &tensorfile.File{Kind: fileKind, Version: fileVersion, Metadata: map[string]string{
-		"settings": mustJSON(settings{c.Architecture, network.AttentionName(c.Architecture.Attention), c.Decoding, len(c.Members), c.Series, c.Confidence, c.Recipe}),
+		"settings": mustJSON(settings{c.Architecture, network.AttentionName(c.Architecture.Attention), c.Decoding, len(c.Members), c.Series, c.Confidence, c.Quoting, c.Recipe}),
 		"pipeline": mustJSON(c.Pipeline),
 		"words":    mustJSON(c.Words.Tokens()),
 		"symbols":  mustJSON(c.Symbols.Tokens()),
@@ -71,6 +76,26 @@ func mustJSON(value any) string {
 
 // Save replaces the file at path, atomically. It refuses weights that are NaN.
 func (c *Contents) Save(path string) error { return tensorfile.Save(path, c.file()) }
+
+// CheckOutput fails if saving a model at path would destroy a file of another kind.
+func CheckOutput(path string) error {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil // nothing to lose, or saving will say what is wrong
+	}
+	defer func() { _ = f.Close() }()
+	// The kind is in the header, whose size the file's first bytes give.
+	var size uint64
+	if err := binary.Read(f, binary.LittleEndian, &size); err == io.EOF {
+		return nil
+	}
+	if size <= tensorfile.MaxHeaderSize {
+		if header, _ := io.ReadAll(io.LimitReader(f, int64(size))); bytes.Contains(header, []byte(`"purport.kind":"`+fileKind+`"`)) {
+			return nil
+		}
+	}
+	return fmt.Errorf("%s exists and is not a model; name another file, or delete it", path)
+}
 
 // Load reads a model file, which must have been trained with the given attention,
 // or the default for nil.
@@ -109,7 +134,7 @@ func readContents(f *tensorfile.File, mechanism attention.Mechanism) (*Contents,
 	if s.Architecture.Attention = mechanism; s.Attention != network.AttentionName(mechanism) {
 		return nil, fmt.Errorf("was trained with the attention %q; %w", s.Attention, errOtherAttention)
 	}
-	codec := Codec{Pipeline: &p, Series: s.Series, Copy: s.Architecture.Copy}
+	codec := Codec{Pipeline: &p, Series: s.Series, Quoting: s.Quoting, Copy: s.Architecture.Copy}
 	var err error
 	if codec.Words, err = vocab.New(words); err != nil {
 		return nil, err

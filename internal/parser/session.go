@@ -40,12 +40,8 @@ func (s *session) run(in *Input, decoding Decoding, wanted int, attention bool) 
 	if attention {
 		s.attention = [][]float32{nil} // the context has none
 	}
-	for member, runner := range s.runners {
-		var extra []float32
-		if in.Extra != nil {
-			extra = in.Extra[member]
-		}
-		s.place = runner.Encode(in.Words, extra)
+	for _, runner := range s.runners {
+		s.place = runner.Encode(in.Words)
 	}
 	s.search.Beam, s.search.MaxSteps = decoding.Beam, decoding.MaxSteps+2*len(in.Copies)
 	s.search.Allowed, s.search.Copies, s.search.Grammar = in.allowed, in.Copies, decoding.Grammar
