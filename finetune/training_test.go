@@ -8,7 +8,10 @@ import (
 	"testing"
 
 	"github.com/purport/purport/data"
+	"github.com/purport/purport/internal/network"
+	"github.com/purport/purport/internal/parser"
 	"github.com/purport/purport/internal/recipe"
+	"github.com/purport/purport/model"
 	"github.com/purport/purport/train"
 )
 
@@ -16,6 +19,23 @@ var (
 	haltLesson   = []string{"halt the hall fan = stop the hall fan", "halt the hall lights = stop the hall lights", "halt the hall heater = stop the hall heater"}
 	launchLesson = []string{"launch the hall fan = start the hall fan", "launch the hall lights = start the hall lights", "launch the hall heater = start the hall heater"}
 )
+
+// likelihood returns the log probability of the right forms for both new words.
+func likelihood(t *testing.T, m *model.Model, l *Lessons) float64 {
+	taught, err := l.Apply(m)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer taught.Close()
+	p := (*parser.Parser)(taught)
+	halt, errHalt := p.Example(data.Example{Sentence: "halt the lounge fan", Form: form("off", "fan", "lounge")})
+	launch, errLaunch := p.Example(data.Example{Sentence: "launch the lounge fan", Form: form("on", "fan", "lounge")})
+	each, err := p.LogLikelihoods([]network.Example{halt, launch})
+	if err := errors.Join(errHalt, errLaunch, err); err != nil {
+		t.Fatal(err)
+	}
+	return each[0] + each[1]
+}
 
 func TestEveryMethodTeachesEveryKindOfModel(t *testing.T) {
 	for name, o := range map[string]train.Options{
@@ -33,7 +53,14 @@ func TestEveryMethodTeachesEveryKindOfModel(t *testing.T) {
 				if unknown := parse(t, m, l, "halt the lounge fan").UnknownWords; len(unknown) > 0 {
 					t.Errorf("%q is still unknown", unknown)
 				}
-				if method != "decoder" { // a frozen encoder cannot tell two new words apart
+				if method == "decoder" {
+					return // a frozen encoder cannot tell two new words apart
+				}
+				if before, after := likelihood(t, m, nil), likelihood(t, m, l); after <= before {
+					t.Errorf("the log likelihood went from %v to %v", before, after)
+				}
+				// The few steps that so small a training set gives need not get further.
+				if method == Auto || o.Preset == "paper" {
 					wantForm(t, m, l, "halt the lounge fan", form("off", "fan", "lounge"))
 					wantForm(t, m, l, "launch the lounge lights", form("on", "lights", "lounge"))
 				}

@@ -12,13 +12,17 @@ import (
 )
 
 func TestTeachingFromTheCommandLine(t *testing.T) {
-	examples, m, _ := trainTravel(t)
-	before, _ := os.ReadFile(m)
-	lessons, other := filepath.Join(t.TempDir(), "mine.lessons"), filepath.Join(t.TempDir(), "other.safetensors")
+	// A form that repeated the verb would let the model copy any new one.
+	examples := testkit.File(t, "train.tsv", strings.NewReplacer("(fly", "(air", "(walk", "(foot").Replace(travelExamples))
 	names := testkit.File(t, "names.tsv", "york\tyork:city\nleeds\tleeds:city\nhull\thull:city\n")
-	if status, _, stderr := invoke(t.Context(), "", "train", examples, "--lexicon", names, "-o", other, "--hidden", "16", "--epochs", "200", "--threads", "1"); status != exitDone {
-		t.Fatal(stderr)
+	dir := t.TempDir()
+	m, other, lessons := filepath.Join(dir, "24"), filepath.Join(dir, "32"), filepath.Join(dir, "mine.lessons")
+	for _, path := range []string{m, other} {
+		if status, _, stderr := invoke(t.Context(), "", "train", examples, "--lexicon", names, "-o", path, "--hidden", filepath.Base(path), "--epochs", "200", "--threads", "1"); status != exitDone {
+			t.Fatal(stderr)
+		}
 	}
+	before, _ := os.ReadFile(m)
 	pairs := testkit.File(t, "pairs.tsv", "stroll to york\twalk to york\nstroll to hull\twalk to hull\n")
 	bad := testkit.File(t, "bad.tsv", "dash to york\twalk to york\ndash to hull\tsprint to hull\n")
 	for _, c := range []struct {
@@ -28,10 +32,10 @@ func TestTeachingFromTheCommandLine(t *testing.T) {
 	}{
 		{[]string{"parse", "jet to hull"}, exitDone, "hull:city", `unknown word "jet"`},
 		{[]string{"lessons", "forget", "1"}, exitFailed, "", "mine.lessons"},
-		{[]string{"teach", "jet to york", "fly to york"}, exitDone, "as (fly york:city)\nLearned \"jet\" ≈ \"fly\"\n", ""},
+		{[]string{"teach", "jet to york", "fly to york"}, exitDone, "as (air york:city)\nLearned \"jet\" ≈ \"fly\"\n", ""},
 		{[]string{"teach", "--from", pairs, "--json"}, exitDone, `"seconds":`, ""},
-		{[]string{"parse", "jet to hull", "stroll to leeds"}, exitDone, "(fly hull:city)\n(walk leeds:city)\n", ""},
-		{[]string{"eval", testkit.File(t, "test.tsv", "stroll to york\t(walk york:city)\n")}, exitDone, "1 of 1 right", ""},
+		{[]string{"parse", "jet to hull", "stroll to leeds"}, exitDone, "(air hull:city)\n(foot leeds:city)\n", ""},
+		{[]string{"eval", testkit.File(t, "test.tsv", "stroll to york\t(foot york:city)\n")}, exitDone, "1 of 1 right", ""},
 		{[]string{"teach", "--from", bad}, exitFailed, "", `bad.tsv:2: the model does not know "sprint"`},
 		{[]string{"teach", "jet to york"}, exitUsage, "", "two sentences"},
 		{[]string{"teach", "a", "b", "--method", "magic"}, exitUsage, "", "auto, encoder"},
@@ -42,7 +46,7 @@ func TestTeachingFromTheCommandLine(t *testing.T) {
 		{[]string{"parse", "jet to hull"}, exitDone, "hull:city", `unknown word "jet"`},
 		{[]string{"parse", "stroll to leeds", "-m", other}, exitFailed, "", "mine.lessons: the lessons were made for another model"},
 		{[]string{"lessons", "replay", "-m", other}, exitDone, "Taught all lessons", ""},
-		{[]string{"parse", "stroll to leeds", "-m", other}, exitDone, "(walk leeds:city)\n", ""},
+		{[]string{"parse", "stroll to leeds", "-m", other}, exitDone, "(foot leeds:city)\n", ""},
 	} {
 		status, stdout, stderr := invoke(t.Context(), "", append([]string{"-m", m, "--lessons", lessons}, c.args...)...)
 		if status != c.status || !strings.Contains(stdout, c.stdout) || !strings.Contains(stderr, c.stderr) || c.stderr == "" && stderr != "" {
