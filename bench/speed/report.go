@@ -36,10 +36,11 @@ func (r *Report) add(measure string, workload fmt.Stringer, unit string, ours, p
 	i := slices.IndexFunc(r.Comparisons, func(c *Comparison) bool { return c.Measure == measure && c.Workload == workload.String() })
 	if i < 0 {
 		// It goes after the last of its measure.
-		for i = len(r.Comparisons); i > 0 && r.Comparisons[i-1].Measure != measure; i-- {
-		}
-		if i == 0 {
-			i = len(r.Comparisons)
+		i = len(r.Comparisons)
+		for k, c := range r.Comparisons {
+			if c.Measure == measure {
+				i = k + 1
+			}
 		}
 		r.Comparisons = slices.Insert(r.Comparisons, i, &Comparison{Measure: measure, Workload: workload.String(), Unit: unit})
 	}

@@ -90,9 +90,10 @@ func difference(a, b []string) (from, aTo, bTo int) {
 func balanced(symbols []string) bool {
 	depth := 0
 	for _, symbol := range symbols {
-		if symbol == "(" {
+		switch symbol {
+		case "(":
 			depth++
-		} else if symbol == ")" {
+		case ")":
 			if depth--; depth < 0 {
 				return false
 			}

@@ -86,7 +86,7 @@ func CheckOutput(path string) error {
 	defer func() { _ = f.Close() }()
 	// The kind is in the header, whose size the file's first bytes give.
 	var size uint64
-	if err := binary.Read(f, binary.LittleEndian, &size); err == io.EOF {
+	if err := binary.Read(f, binary.LittleEndian, &size); errors.Is(err, io.EOF) {
 		return nil
 	}
 	if size <= tensorfile.MaxHeaderSize {
