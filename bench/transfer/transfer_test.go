@@ -30,7 +30,7 @@ func TestRunOnTwoToySets(t *testing.T) {
 	for _, heldOut := range []bool{false, true} {
 		r, err := Run(t.Context(), Options{
 			Data: dir, Only: regexp.MustCompile("geo"), Seeds: 2, HeldOut: heldOut,
-			Train: train.Options{Hidden: 16, Epochs: 40}, Sweep: sweep.Options{Dir: dir, Workers: 1},
+			Train: train.Options{Hidden: 16, Epochs: 150}, Sweep: sweep.Options{Dir: dir, Workers: 1},
 		})
 		if err != nil {
 			t.Fatal(err)
