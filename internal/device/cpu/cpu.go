@@ -19,6 +19,7 @@ type Device struct {
 	// Scratch memory that the workers share during one call.
 	left, right, dY, dh, dc, feed, fed kernel.Buffer
 	packedU, packedFeed                kernel.Buffer
+	zeros                              kernel.Buffer // never written
 
 	// The jobs live here so that starting one allocates nothing.
 	gather     gatherJob

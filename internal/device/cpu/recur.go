@@ -37,9 +37,7 @@ func (r *recurrence) prepare(d *Device, args *device.Recur, orient func(device.M
 		r.feedWeights = d.panels(orient(r.Feed), &d.packedFeed)
 		r.feed = d.feed.Dense(r.Nodes.Spans(), 4*r.width)
 	}
-	if len(r.zeros) != r.width {
-		r.zeros = append(r.zeros[:0], make([]float32, r.width)...)
-	}
+	r.zeros = d.zeros.Take(r.width)
 }
 
 // group returns the lanes of a group. Groups have about equally many rows.
