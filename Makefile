@@ -8,6 +8,7 @@ PEER  := $(TOOLS)/peer/bin
 
 # Flags for `purport bench speed`, as in: make bench BENCH_FLAGS="--data DIR"
 BENCH_FLAGS ?=
+RACE_PACKAGES ?= ./...
 PLATFORMS   ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64 linux/amd64-gpu
 VERSION     ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 
@@ -22,7 +23,7 @@ test:
 
 # Needs a C compiler.
 race:
-	$(GO) test -race -short ./...
+	$(GO) test -race -short $(RACE_PACKAGES)
 
 # Needs Debian's qemu-user.
 test-arm64:
