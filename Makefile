@@ -6,6 +6,9 @@ TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/purport
 LINT  := $(TOOLS)/lint/bin
 PEER  := $(TOOLS)/peer/bin
 
+# The linter caches findings with their absolute paths, so checkouts must not share its cache.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/build/lint-cache
+
 # Flags for `purport bench speed`, as in: make bench BENCH_FLAGS="--data DIR"
 BENCH_FLAGS ?=
 RACE_PACKAGES ?= ./...
