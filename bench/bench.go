@@ -1,6 +1,5 @@
 // Package bench holds the PyTorch peer that the experiments compare with. The
-// experiments are in the packages below, and `purport bench` runs them; they are
-// no part of the library's stable interface.
+// experiments are in internal/bench, and `purport bench` runs them.
 package bench
 
 import (

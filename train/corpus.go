@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/purport/purport/data"
-	"github.com/purport/purport/decoder"
 	"github.com/purport/purport/internal/augment"
+	"github.com/purport/purport/internal/decoder"
 	"github.com/purport/purport/internal/network"
 	"github.com/purport/purport/internal/parser"
 	"github.com/purport/purport/internal/pipeline"

@@ -3,7 +3,7 @@ package train
 import (
 	"slices"
 
-	"github.com/purport/purport/decoder"
+	"github.com/purport/purport/internal/decoder"
 	"github.com/purport/purport/internal/notation"
 	"github.com/purport/purport/internal/pipeline"
 )

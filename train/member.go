@@ -5,9 +5,9 @@ import (
 	"math/rand/v2"
 
 	"github.com/purport/purport/data"
-	"github.com/purport/purport/decoder"
-	"github.com/purport/purport/encoder"
+	"github.com/purport/purport/internal/decoder"
 	"github.com/purport/purport/internal/device"
+	"github.com/purport/purport/internal/encoder"
 	"github.com/purport/purport/internal/network"
 	"github.com/purport/purport/internal/optimise"
 	"github.com/purport/purport/internal/parser"

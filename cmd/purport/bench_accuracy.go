@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/purport/purport/bench/accuracy"
+	"github.com/purport/purport/internal/bench/accuracy"
 )
 
 func newBenchAccuracyCommand() *cobra.Command {

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/purport/purport/bench/adapt"
+	"github.com/purport/purport/internal/bench/adapt"
 )
 
 func newBenchAdaptCommand() *cobra.Command {

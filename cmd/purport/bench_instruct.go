@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/purport/purport/bench/instruct"
+	"github.com/purport/purport/internal/bench/instruct"
 )
 
 func newBenchInstructCommand() *cobra.Command {

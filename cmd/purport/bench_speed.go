@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/purport/purport/bench/speed"
+	"github.com/purport/purport/internal/bench/speed"
 )
 
 func newBenchSpeedCommand() *cobra.Command {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/purport/purport/bench/transfer"
+	"github.com/purport/purport/internal/bench/transfer"
 )
 
 func newBenchTransferCommand() *cobra.Command {

@@ -7,8 +7,8 @@ import (
 	"fmt"
 
 	"github.com/purport/purport/attention"
-	"github.com/purport/purport/decoder"
-	"github.com/purport/purport/encoder"
+	"github.com/purport/purport/internal/decoder"
+	"github.com/purport/purport/internal/encoder"
 	"github.com/purport/purport/internal/graph"
 )
 

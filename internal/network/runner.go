@@ -3,9 +3,9 @@ package network
 import (
 	"sync/atomic"
 
-	"github.com/purport/purport/decoder"
-	"github.com/purport/purport/encoder"
+	"github.com/purport/purport/internal/decoder"
 	"github.com/purport/purport/internal/device"
+	"github.com/purport/purport/internal/encoder"
 	"github.com/purport/purport/internal/graph"
 )
 

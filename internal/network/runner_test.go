@@ -5,8 +5,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/purport/purport/decoder"
-	"github.com/purport/purport/encoder"
+	"github.com/purport/purport/internal/decoder"
+	"github.com/purport/purport/internal/encoder"
 )
 
 // Parsing runs other graphs than training does, so hold its scores to the loss.

@@ -6,8 +6,8 @@ import (
 	"sync"
 
 	"github.com/purport/purport/data"
-	"github.com/purport/purport/decoder"
 	"github.com/purport/purport/internal/confidence"
+	"github.com/purport/purport/internal/decoder"
 	"github.com/purport/purport/internal/device"
 	"github.com/purport/purport/internal/network"
 	"github.com/purport/purport/internal/reverse"

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/purport/purport/decoder"
+	"github.com/purport/purport/internal/decoder"
 	"github.com/purport/purport/internal/network"
 )
 

@@ -1,9 +1,9 @@
 package parser
 
 import (
-	"github.com/purport/purport/decoder"
-	"github.com/purport/purport/encoder"
+	"github.com/purport/purport/internal/decoder"
 	"github.com/purport/purport/internal/device"
+	"github.com/purport/purport/internal/encoder"
 	"github.com/purport/purport/internal/kernel"
 	"github.com/purport/purport/internal/network"
 )

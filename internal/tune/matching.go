@@ -3,8 +3,8 @@ package tune
 import (
 	"slices"
 
-	"github.com/purport/purport/encoder"
 	"github.com/purport/purport/internal/device"
+	"github.com/purport/purport/internal/encoder"
 	"github.com/purport/purport/internal/graph"
 	"github.com/purport/purport/internal/induce"
 )

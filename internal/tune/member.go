@@ -1,8 +1,8 @@
 package tune
 
 import (
-	"github.com/purport/purport/encoder"
 	"github.com/purport/purport/internal/device"
+	"github.com/purport/purport/internal/encoder"
 	"github.com/purport/purport/internal/network"
 	"github.com/purport/purport/internal/optimise"
 	"github.com/purport/purport/internal/tensorfile"

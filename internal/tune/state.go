@@ -6,7 +6,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/purport/purport/encoder"
+	"github.com/purport/purport/internal/encoder"
 	"github.com/purport/purport/internal/network"
 	"github.com/purport/purport/internal/parser"
 	"github.com/purport/purport/internal/tensorfile"

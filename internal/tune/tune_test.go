@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/purport/purport/data"
-	"github.com/purport/purport/encoder"
+	"github.com/purport/purport/internal/encoder"
 	"github.com/purport/purport/internal/graph"
 	"github.com/purport/purport/internal/parser"
 	"github.com/purport/purport/train"

@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/purport/purport/bench/geoquery"
 	"github.com/purport/purport/data"
+	"github.com/purport/purport/internal/bench/geoquery"
 	"github.com/purport/purport/internal/recipe"
 	"github.com/purport/purport/internal/stats"
 	"github.com/purport/purport/internal/sweep"

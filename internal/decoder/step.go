@@ -1,8 +1,8 @@
 package decoder
 
 import (
-	"github.com/purport/purport/encoder"
 	"github.com/purport/purport/internal/device"
+	"github.com/purport/purport/internal/encoder"
 	"github.com/purport/purport/internal/graph"
 )
 
