@@ -27,7 +27,7 @@ const (
 )
 
 // Vectors maps words to vectors of one length. It never changes, and is safe
-// for concurrent use.
+// for concurrent use. A nil Vectors is empty.
 type Vectors struct {
 	dim     int
 	words   []string
@@ -60,6 +60,9 @@ func (v *Vectors) Len() int { return len(v.words) }
 
 // Lookup returns the vector of a word, which the caller must not change.
 func (v *Vectors) Lookup(word string) ([]float32, bool) {
+	if v == nil {
+		return nil, false
+	}
 	vector, ok := v.vectors[text.Fold(word)]
 	return vector, ok
 }

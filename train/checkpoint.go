@@ -2,144 +2,139 @@ package train
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"slices"
+	"strings"
 
 	"github.com/purport/purport/data"
+	"github.com/purport/purport/internal/device"
 	"github.com/purport/purport/internal/network"
 	"github.com/purport/purport/internal/parser"
 	"github.com/purport/purport/internal/recipe"
 	"github.com/purport/purport/internal/tensorfile"
 )
 
+// A checkpoint holds the unfinished model as a model file does, so that a run goes
+// on with the pipeline and vocabularies that it began with, whatever a later
+// release would learn. To that it adds each member's moments, the best weights so
+// far if there is a development set, and the metadata entry "state".
 const (
 	checkpointKind    = "checkpoint"
 	checkpointVersion = 1
 	bestPrefix        = "best."
 )
 
-// checkpoint is the metadata entry "state". The tensors are each member's weights
-// and moments, and the best weights so far if there is a development set.
-type checkpoint struct {
-	Fingerprint string `json:"fingerprint"`
-	// Recipe is kept whole, so that a run resumes as it began even if a later
-	// release has other presets.
+// state is the metadata entry of that name.
+type state struct {
+	Origin origin `json:"origin"`
+	// Recipe is kept whole, since a later release may have other presets.
 	Recipe   recipe.Recipe `json:"recipe"`
 	Standing standing      `json:"standing"`
 	Members  []position    `json:"members"`
-
-	tensors []tensorfile.Tensor
-}
-
-// fingerprint identifies a run's examples and the options that shape it. Device,
-// threads and precision may change when it resumes.
-func fingerprint(examples []data.Example, o Options) string {
-	hash := sha256.New()
-	for _, set := range [][]data.Example{examples, o.Dev} {
-		for _, e := range set {
-			_, _ = fmt.Fprintf(hash, "%q%q", e.Sentence, e.Form)
-		}
-		_, _ = fmt.Fprintln(hash)
-	}
-	// These types always encode.
-	_ = json.NewEncoder(hash).Encode([]any{
-		cmp.Or(o.Preset, "default"), cmp.Or(o.Decoder, "seq"), network.AttentionName(o.Attention), o.Pairs,
-		o.Hidden, o.Layers, o.Batch, o.Epochs, o.Members, o.Rate, o.Seed, o.Lexicon.Names(), o.Stem, o.Unordered,
-	})
-	return hex.EncodeToString(hash.Sum(nil))
-}
-
-// checkSize refuses a run whose model or checkpoint could not be saved.
-func (r *run) checkSize() error {
-	const (
-		bytesPerWeight = 4 * 4 // with two moments and the best epoch's copy
-		// The examples are escaped once more in the header, and share it with the lexicon.
-		mostExamples = tensorfile.MaxHeaderSize * 3 / 4
-	)
-	c := r.corpus
-	if weights := c.recipe.Members * c.contents.Architecture.Parameters(); weights > tensorfile.MaxFileSize/bytesPerWeight {
-		return fmt.Errorf("%d million parameters are more than a checkpoint can hold; lower --hidden, --layers or --members", weights/1e6)
-	}
-	if len(c.contents.Examples) > mostExamples {
-		return fmt.Errorf("a model can hold %d MB of examples, and these are %d MB; add --omit-examples", int(mostExamples/1e6), len(c.contents.Examples)/1e6)
-	}
-	return nil
 }
 
 func (r *run) save() error {
-	f := &tensorfile.File{Kind: checkpointKind, Version: checkpointVersion}
-	state := checkpoint{Fingerprint: r.fingerprint, Recipe: r.corpus.recipe, Standing: r.standing}
+	s := state{Origin: r.origin, Recipe: r.corpus.recipe, Standing: r.standing}
+	members := make([]network.Weights, len(r.members))
 	for i, m := range r.members {
-		tensors, err := m.optimiser.State()
-		if err != nil {
+		var err error
+		if members[i], err = m.optimiser.State(); err != nil {
 			return err
 		}
-		f.Tensors = append(f.Tensors, tensors.Prefixed(parser.MemberPrefix(i))...)
-		if r.best != nil {
-			f.Tensors = append(f.Tensors, r.best[i].Prefixed(bestPrefix+parser.MemberPrefix(i))...)
-		}
-		state.Members = append(state.Members, m.position)
+		s.Members = append(s.Members, m.position)
 	}
-	encoded, err := json.Marshal(state)
+	encoded, err := json.Marshal(s)
 	if err != nil {
 		return err
 	}
-	f.Metadata = map[string]string{"state": string(encoded)}
+	f := r.corpus.contents.WithMembers(members).Embed(checkpointKind, checkpointVersion)
+	f.Metadata["state"] = string(encoded)
+	for i, best := range r.best {
+		f.Tensors = append(f.Tensors, best.Prefixed(bestPrefix+parser.MemberPrefix(i))...)
+	}
 	return tensorfile.Save(r.options.Checkpoint, f)
 }
 
-func loadCheckpoint(path, fingerprint string) (*checkpoint, error) {
-	f, err := tensorfile.Load(path, checkpointKind, checkpointVersion)
+// resume takes up the run in the options' checkpoint.
+func (r *run) resume(examples []data.Example) error {
+	o := r.options
+	f, err := tensorfile.Load(o.Checkpoint, checkpointKind, checkpointVersion)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("there is no checkpoint %s to resume from; train without --resume", path)
+		return fmt.Errorf("there is no checkpoint %s to resume from; train without --resume", o.Checkpoint)
 	} else if err != nil {
-		return nil, err
+		return err
 	}
-	saved := &checkpoint{tensors: f.Tensors}
-	if err := json.Unmarshal([]byte(f.Metadata["state"]), saved); err != nil {
-		return nil, unusable(path, err)
+	var s state
+	if err := json.Unmarshal([]byte(f.Metadata["state"]), &s); err != nil {
+		return r.unusable(err)
 	}
-	if saved.Fingerprint != fingerprint {
-		return nil, fmt.Errorf("%s is from a run with other data or settings; repeat that run's command with --resume, or delete it", path)
+	if s.Origin["attention"] != network.AttentionName(o.Attention) {
+		return r.otherRun("attention") // its weights cannot even be read
 	}
-	return saved, nil
-}
+	stored, err := parser.Embedded(f, o.Attention)
+	if err == nil {
+		err = s.check(len(stored.Members))
+	}
+	if err != nil {
+		return r.unusable(err)
+	}
 
-func unusable(path string, cause error) error {
-	return fmt.Errorf("%s is not a usable checkpoint: %w; delete it", path, cause)
-}
+	r.origin = originOf(examples, o, stored.Words.Tokens())
+	differences := r.origin.differences(s.Origin)
+	if !learnedWith(stored.Pipeline, o.Lexicon) {
+		differences = append(differences, "lexicon")
+	}
+	if len(differences) > 0 {
+		return r.otherRun(differences...)
+	}
 
-func (c *checkpoint) restoreRecipe(r *recipe.Recipe) {
-	precision := r.Precision
-	*r = c.Recipe
-	r.Precision = precision
-}
-
-func (r *run) restore(saved *checkpoint) error {
-	if err := r.adopt(saved); err != nil {
-		return unusable(r.options.Checkpoint, err)
+	s.Recipe.Precision = cmp.Or(device.Precision(o.Precision), s.Recipe.Precision)
+	if r.corpus, err = resumedCorpus(examples, s.Recipe, stored.WithMembers(nil)); err != nil {
+		return err
+	}
+	if err := r.setUp(examples); err != nil {
+		return err
+	}
+	if err := r.restore(&s, f.Tensors); err != nil {
+		return r.unusable(err)
 	}
 	return nil
 }
 
-func (r *run) adopt(state *checkpoint) error {
-	if len(state.Members) != len(r.members) || state.Standing.Epoch < 0 ||
-		slices.ContainsFunc(state.Members, func(p position) bool { return p.Batch < 0 || p.Steps < 0 }) {
+func (r *run) unusable(cause error) error {
+	return fmt.Errorf("%s is not a usable checkpoint: %w; delete it", r.options.Checkpoint, cause)
+}
+
+func (r *run) otherRun(differences ...string) error {
+	return fmt.Errorf("%s is from a run with other data or settings (%s); repeat that run's command with --resume, or delete it",
+		r.options.Checkpoint, strings.Join(differences, ", "))
+}
+
+// check takes the number of networks that the file holds.
+func (s *state) check(members int) error {
+	if len(s.Members) != members || s.Recipe.Members != members || s.Standing.Epoch < 0 ||
+		slices.ContainsFunc(s.Members, func(p position) bool { return min(p.Batch, p.Steps) < 0 || p.Examples < p.Batch }) {
 		return errors.New("its counts are out of range")
 	}
-	r.standing = state.Standing
+	a := s.Recipe.Augmentation
+	if min(a.Recombine, a.Concatenate, a.Shuffle, a.DropRare, float64(s.Recipe.Dropout)) < 0 || max(a.Recombine, a.Concatenate) > 100 || s.Recipe.Dropout >= 1 {
+		return errors.New("its recipe is out of range")
+	}
+	return checkRecipe(s.Recipe)
+}
+
+func (r *run) restore(s *state, tensors network.Weights) error {
+	r.standing = s.Standing
 	for i, m := range r.members {
-		m.position, m.optimiser.Steps = state.Members[i], state.Members[i].Steps
-		if err := m.optimiser.Restore(state.tensors, parser.MemberPrefix(i)); err != nil {
+		m.position, m.optimiser.Steps = s.Members[i], s.Members[i].Steps
+		if err := m.optimiser.Restore(tensors, parser.MemberPrefix(i)); err != nil {
 			return err
 		}
 		if r.BestEpoch > 0 {
-			best, err := r.corpus.contents.Architecture.Take(state.tensors, bestPrefix+parser.MemberPrefix(i))
+			best, err := r.corpus.contents.Architecture.Take(tensors, bestPrefix+parser.MemberPrefix(i))
 			if err != nil {
 				return err
 			}

@@ -1,8 +1,7 @@
 package train
 
 import (
-	"encoding/json"
-	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/purport/purport/data"
@@ -13,6 +12,7 @@ import (
 	"github.com/purport/purport/internal/pipeline"
 	"github.com/purport/purport/internal/recipe"
 	"github.com/purport/purport/internal/reverse"
+	"github.com/purport/purport/internal/tensorfile"
 	"github.com/purport/purport/internal/vocab"
 )
 
@@ -33,10 +33,8 @@ func architecture(r recipe.Recipe) network.Architecture {
 	}
 }
 
-func newCorpus(examples []data.Example, o Options) (*corpus, error) {
-	if len(examples) == 0 {
-		return nil, errors.New("there are no examples to train on")
-	}
+// learnCorpus learns the pipeline and the vocabularies, and chooses the recipe.
+func learnCorpus(examples []data.Example, o Options) (*corpus, error) {
 	p, err := pipeline.Learn(examples, pipeline.Options{Lexicon: o.Lexicon, Stem: o.Stem, Unordered: o.Unordered})
 	if err != nil {
 		return nil, err
@@ -45,42 +43,71 @@ func newCorpus(examples []data.Example, o Options) (*corpus, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &corpus{}
-	if c.recipe, err = o.recipe(recipe.Data{Examples: len(examples), Copied: copiedShare(instances, false)}); err != nil {
+	r, err := o.recipe(recipe.Data{Examples: len(examples), Copied: copiedShare(instances, false)})
+	if err != nil {
 		return nil, err
 	}
-	for i := 0; c.recipe.Sort && i < len(instances); i++ {
-		instances[i].Symbols = p.Canonical(instances[i].Symbols)
+	if r.Sort {
+		sortForms(p, instances)
 	}
-	grammar := grammarOf(instances)
-	codec := newCodec(p, instances, c.recipe, grammar)
-	longest := 0
+	grammar, longest := grammarOf(instances), 0
 	for _, instance := range instances {
-		c.examples = append(c.examples, codec.Encode(instance.Sentence).Example(instance.Symbols))
 		longest = max(longest, len(instance.Symbols))
 	}
-	c.augmenter = augment.New(c.recipe.Augmentation, codec, instances, c.examples)
-	var reranker *reverse.Model
-	if c.recipe.Rerank {
-		reranker = reverse.Fit(c.examples, codec.Symbols.Len())
+	codec := newCodec(p, instances, r, grammar)
+	contents := &parser.Contents{
+		Codec: codec, Architecture: architecture(r), Confidence: codec.LearnConfidence(instances),
+		Decoding: parser.Decoding{Beam: r.Beam, MaxSteps: 2*longest + 10, Smoothing: r.Smoothing, Grammar: grammar},
 	}
-	for _, pair := range pipeline.MinePairs(instances, p, c.recipe.Pairs, c.recipe.Seed) {
+	contents.Architecture.Attention = o.Attention
+	contents.Architecture.Words, contents.Architecture.Symbols = codec.Words.Len(), codec.Symbols.Len()
+	c := newCorpus(instances, r, contents)
+	if r.Rerank {
+		contents.Reverse = reverse.Fit(c.examples[:len(instances)], codec.Symbols.Len())
+	}
+	return c, nil
+}
+
+// resumedCorpus learns nothing: it reads the examples as a checkpoint's contents do.
+func resumedCorpus(examples []data.Example, r recipe.Recipe, contents *parser.Contents) (*corpus, error) {
+	instances, err := contents.Pipeline.PrepareAll(examples)
+	if err != nil {
+		return nil, err
+	}
+	if r.Sort {
+		sortForms(contents.Pipeline, instances)
+	}
+	return newCorpus(instances, r, contents), nil
+}
+
+func newCorpus(instances []pipeline.Instance, r recipe.Recipe, contents *parser.Contents) *corpus {
+	c := &corpus{recipe: r, contents: contents}
+	for _, instance := range instances {
+		c.examples = append(c.examples, contents.Encode(instance.Sentence).Example(instance.Symbols))
+	}
+	c.augmenter = augment.New(r.Augmentation, contents.Codec, instances, c.examples)
+	for _, pair := range pipeline.MinePairs(instances, contents.Pipeline, r.Pairs, r.Seed) {
 		example := c.examples[pair[1]]
 		example.Context = c.examples[pair[0]].Words
 		c.examples, c.pairs = append(c.examples, example), c.pairs+1
 	}
+	return c
+}
 
-	c.contents = &parser.Contents{
-		Codec: codec, Architecture: architecture(c.recipe), Reverse: reranker, Confidence: codec.LearnConfidence(instances),
-		Decoding: parser.Decoding{Precision: c.recipe.Precision, Beam: c.recipe.Beam, MaxSteps: 2*longest + 10, Smoothing: c.recipe.Smoothing, Grammar: grammar},
+// checkSize refuses a run whose model or checkpoint could not be saved.
+func (c *corpus) checkSize() error {
+	const (
+		bytesPerWeight = 4 * 4 // with two moments and the best epoch's copy
+		// The examples are escaped once more in the header, and share it with the lexicon.
+		mostExamples = tensorfile.MaxHeaderSize * 3 / 4
+	)
+	if weights := c.recipe.Members * c.contents.Architecture.Parameters(); weights > tensorfile.MaxFileSize/bytesPerWeight {
+		return fmt.Errorf("%d million parameters are more than a checkpoint can hold; lower --hidden, --layers or --members", weights/1e6)
 	}
-	c.contents.Architecture.Attention = o.Attention
-	c.contents.Architecture.Words, c.contents.Architecture.Symbols = codec.Words.Len(), codec.Symbols.Len()
-	if !o.OmitExamples {
-		c.contents.Examples = parser.EncodeExamples(examples)
+	if len(c.contents.Examples) > mostExamples {
+		return fmt.Errorf("a model can hold %d MB of examples, and these are %d MB; add --omit-examples", int(mostExamples/1e6), len(c.contents.Examples)/1e6)
 	}
-	c.contents.Recipe, err = json.Marshal(c.recipe)
-	return c, err
+	return nil
 }
 
 // newCodec builds the vocabularies. With a pointer, a symbol that can always be

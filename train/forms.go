@@ -35,6 +35,13 @@ func copiedShare(instances []pipeline.Instance, onlyHeads bool) float64 {
 
 func isHead(symbols []string, i int) bool { return i > 0 && symbols[i-1] == notation.Open }
 
+// sortForms puts the children of unordered operators in one order.
+func sortForms(p *pipeline.Pipeline, instances []pipeline.Instance) {
+	for i := range instances {
+		instances[i].Symbols = p.Canonical(instances[i].Symbols)
+	}
+}
+
 func grammarOf(instances []pipeline.Instance) decoder.Grammar {
 	// It takes this share of the forms, and ten at least, to show that operators are
 	// words of the sentence. A small set always has a few rare ones that look so.

@@ -50,12 +50,10 @@ func newMember(c *corpus, index int, d device.Device, vectors *data.Vectors) (*m
 			table[i] *= r.EmbeddingBound / initialBound
 		}
 	}
-	if vectors != nil {
-		table := weights.Find(encoder.Table)
-		for i, word := range c.contents.Words.Tokens() {
-			if vector, ok := vectors.Lookup(word); ok {
-				parser.StartFromVector(table.Data[(vocab.Reserved+i)*table.Cols:][:table.Cols], vector)
-			}
+	table := weights.Find(encoder.Table)
+	for i, word := range c.contents.Words.Tokens() {
+		if vector, ok := vectors.Lookup(word); ok {
+			parser.StartFromVector(table.Data[(vocab.Reserved+i)*table.Cols:][:table.Cols], vector)
 		}
 	}
 	rule := optimise.RMSProp(r.Rate)

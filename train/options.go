@@ -2,6 +2,7 @@ package train
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"time"
 
@@ -57,7 +58,9 @@ type Options struct {
 	// Checkpoint is a path to save the state of training at, from time to time and
 	// when the context ends. The caller removes it once the model is safe.
 	Checkpoint string
-	// Resume continues from Checkpoint, to the same weights as an unbroken run.
+	// Resume continues from Checkpoint, to the same weights as an unbroken run. The
+	// examples and options must be that run's, apart from Device, Threads, Precision,
+	// OmitExamples and the callbacks.
 	Resume bool
 	// Progress, if set, is called after each epoch.
 	Progress func(Progress)
@@ -88,6 +91,14 @@ const (
 
 // Check reports options that no data could be trained with.
 func (o Options) Check() error {
+	switch {
+	case o.Decoder != "" && o.Decoder != "seq" && o.Decoder != "tree":
+		return fmt.Errorf("there is no decoder %q; use seq or tree", o.Decoder)
+	case o.Device != "" && o.Device != "cpu" && o.Device != "cuda":
+		return fmt.Errorf("there is no device %q; use cpu or cuda", o.Device)
+	case o.Resume && o.Checkpoint == "":
+		return errors.New("there is no checkpoint to resume from; name one in Options.Checkpoint")
+	}
 	_, err := o.recipe(recipe.Data{Examples: 1})
 	return err
 }
@@ -110,23 +121,23 @@ func (o Options) recipe(d recipe.Data) (recipe.Recipe, error) {
 	if o.Adjust != nil {
 		o.Adjust(&r)
 	}
+	return r, checkRecipe(r)
+}
+
+func checkRecipe(r recipe.Recipe) error {
 	switch {
-	case o.Decoder != "" && o.Decoder != "seq" && o.Decoder != "tree":
-		return r, fmt.Errorf("there is no decoder %q; use seq or tree", o.Decoder)
-	case o.Device != "" && o.Device != "cpu" && o.Device != "cuda":
-		return r, fmt.Errorf("there is no device %q; use cpu or cuda", o.Device)
 	case r.Precision != device.Float32 && r.Precision != device.BFloat16:
-		return r, fmt.Errorf("there is no precision %q; use f32 or bf16", r.Precision)
+		return fmt.Errorf("there is no precision %q; use f32 or bf16", r.Precision)
 	case r.Batch < 1 || r.Batch > maxBatch:
-		return r, fmt.Errorf("the batch size must be between 1 and %d, not %d", maxBatch, r.Batch)
+		return fmt.Errorf("the batch size must be between 1 and %d, not %d", maxBatch, r.Batch)
 	case r.Epochs < 1 || r.Epochs > maxEpochs:
-		return r, fmt.Errorf("the number of epochs must be between 1 and %d, not %d", maxEpochs, r.Epochs)
+		return fmt.Errorf("the number of epochs must be between 1 and %d, not %d", maxEpochs, r.Epochs)
 	case r.Members < 1 || r.Members > parser.MaxMembers:
-		return r, fmt.Errorf("the number of members must be between 1 and %d, not %d", parser.MaxMembers, r.Members)
+		return fmt.Errorf("the number of members must be between 1 and %d, not %d", parser.MaxMembers, r.Members)
 	case r.Pairs < 0 || r.Pairs > maxPairs:
-		return r, fmt.Errorf("the number of pairs must be between 0 and %d, not %d", maxPairs, r.Pairs)
+		return fmt.Errorf("the number of pairs must be between 0 and %d, not %d", maxPairs, r.Pairs)
 	case !(r.Rate > 0) || r.Rate-r.Rate != 0:
-		return r, fmt.Errorf("the rate must be a positive number, not %v", r.Rate)
+		return fmt.Errorf("the rate must be a positive number, not %v", r.Rate)
 	}
-	return r, architecture(r).Check()
+	return architecture(r).Check()
 }

@@ -4,6 +4,7 @@ package train
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"runtime"
@@ -92,13 +93,13 @@ func calibrate(ctx context.Context, p *parser.Parser, o Options) error {
 // A run trains an ensemble's members epoch by epoch, side by side.
 type run struct {
 	standing
-	options     Options
-	corpus      *corpus
-	fingerprint string
-	members     []*member
-	together    int // how many members train at once
-	best        []network.Weights
-	seconds     []float64
+	options  Options
+	corpus   *corpus
+	origin   origin
+	members  []*member
+	together int // how many members train at once
+	best     []network.Weights
+	seconds  []float64
 }
 
 // standing is how far a run has come.
@@ -111,29 +112,48 @@ type standing struct {
 
 // start prepares the data and the members, from a checkpoint if there is to be one.
 func (r *run) start(examples []data.Example) (err error) {
-	r.fingerprint = fingerprint(examples, r.options)
-	var saved *checkpoint
+	if err := r.options.Check(); err != nil {
+		return err
+	}
+	if len(examples) == 0 {
+		return errors.New("there are no examples to train on")
+	}
 	if r.options.Resume {
-		if saved, err = loadCheckpoint(r.options.Checkpoint, r.fingerprint); err != nil {
-			return err
-		}
-		r.options.Adjust = saved.restoreRecipe
+		return r.resume(examples)
 	}
-	if r.corpus, err = newCorpus(examples, r.options); err != nil {
+	if r.corpus, err = learnCorpus(examples, r.options); err != nil {
 		return err
 	}
-	if err := r.checkSize(); err != nil {
-		return err
-	}
+	r.origin = originOf(examples, r.options, r.corpus.contents.Words.Tokens())
 	for _, warning := range r.corpus.contents.Pipeline.Warnings() {
-		if r.options.Warn != nil {
-			r.options.Warn(warning)
-		}
+		r.warn(warning)
 	}
-	if err := r.addMembers(); err != nil || saved == nil {
+	if r.options.Vectors != nil && r.origin["vectors"] == "" {
+		r.warn("the vectors are not used: they have none of the examples' words")
+	}
+	return r.setUp(examples)
+}
+
+func (r *run) warn(warning string) {
+	if r.options.Warn != nil {
+		r.options.Warn(warning)
+	}
+}
+
+// setUp gives the corpus what may change when a run resumes, and adds the members.
+func (r *run) setUp(examples []data.Example) (err error) {
+	c := r.corpus
+	c.contents.Decoding.Precision = c.recipe.Precision
+	if c.contents.Recipe, err = json.Marshal(c.recipe); err != nil {
 		return err
 	}
-	return r.restore(saved)
+	if !r.options.OmitExamples {
+		c.contents.Examples = parser.EncodeExamples(examples)
+	}
+	if err := c.checkSize(); err != nil {
+		return err
+	}
+	return r.addMembers()
 }
 
 // addMembers gives cores to members first, since whole networks need no

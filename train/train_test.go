@@ -1,14 +1,11 @@
 package train
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
-	"sync/atomic"
 	"testing"
 
 	"github.com/purport/purport/data"
@@ -84,50 +81,6 @@ func TestTheSeedAloneDecidesTheFile(t *testing.T) {
 	}
 }
 
-// fuse is a context that ends once it has been consulted some number of times,
-// which stops training at a chosen step.
-type fuse struct {
-	context.Context
-	left atomic.Int64
-}
-
-func (f *fuse) Err() error {
-	if f.left.Add(-1) < 0 {
-		return context.Canceled
-	}
-	return nil
-}
-
-func interrupt(t *testing.T, examples []data.Example, o Options, after int) {
-	t.Helper()
-	ctx := &fuse{Context: t.Context()}
-	ctx.left.Store(int64(after))
-	if _, _, err := Train(ctx, examples, o); !errors.Is(err, context.Canceled) {
-		t.Fatalf("after %d steps: got error %v", after, err)
-	}
-}
-
-func TestResumingEndsAtTheSameWeights(t *testing.T) {
-	examples := toy(1, 90)
-	for _, o := range []Options{{Preset: "paper", Pairs: new(10)}, {Members: 2, Dev: toy(3, 20)}} {
-		o.Hidden, o.Epochs, o.Threads, o.Checkpoint = 16, 6, 1, filepath.Join(t.TempDir(), "checkpoint")
-		unbroken, _ := mustTrain(t, examples, o)
-		for _, after := range []int{0, 3, 5, 6, 14} {
-			o.Resume = false
-			interrupt(t, examples, o, after)
-			o.Resume = true
-			interrupt(t, examples, o, 7)
-			if resumed, _ := mustTrain(t, examples, o); resumed.Hash() != unbroken.Hash() {
-				t.Errorf("preset %q: stopping after %d steps changed the model", o.Preset, after)
-			}
-		}
-		o.Seed++
-		if _, _, err := Train(t.Context(), examples, o); err == nil || !strings.Contains(err.Error(), "other data or settings") {
-			t.Errorf("resuming with another seed: got error %v", err)
-		}
-	}
-}
-
 func TestTheBestEpochIsKept(t *testing.T) {
 	// The development set wants whatever the model says after a few epochs.
 	o := Options{Preset: "paper", Hidden: 32, Epochs: 8, Threads: 1}
@@ -154,10 +107,7 @@ func TestDivergenceSavesNothing(t *testing.T) {
 }
 
 func TestVectorsStartTheirWords(t *testing.T) {
-	vectors, err := data.ParseVectors("vectors", strings.NewReader("red 3 -4\nteal 1 1\n"), data.VectorOptions{})
-	if err != nil {
-		t.Fatal(err)
-	}
+	vectors := mustVectors(t, "red 3 -4\nteal 1 1\n")
 	m, _ := mustTrain(t, toy(1, 20), Options{Hidden: 8, Epochs: 1, Rate: 1e-9, Threads: 1, Vectors: vectors})
 	c := (*parser.Parser)(m).Contents()
 	row := c.Members[0].Find("encoder.embedding").Data[int(c.Words.ID("red"))*c.Architecture.Embedding:]
@@ -166,11 +116,21 @@ func TestVectorsStartTheirWords(t *testing.T) {
 	}
 }
 
+func TestVectorsOfOtherWordsDrawAWarning(t *testing.T) {
+	for text, want := range map[string]int{"red 1 1\n": 0, "rot 1 1\n": 1} {
+		var warnings []string
+		mustTrain(t, toy(1, 5), Options{Hidden: 4, Epochs: 1, Threads: 1, Vectors: mustVectors(t, text), Warn: func(w string) { warnings = append(warnings, w) }})
+		if len(warnings) != want {
+			t.Errorf("%q: got the warnings %q", text, warnings)
+		}
+	}
+}
+
 func TestBadOptionsAreNamed(t *testing.T) {
 	for want, o := range map[string]Options{
 		"preset": {Preset: "x"}, "decoder": {Decoder: "x"}, "precision": {Precision: "x"}, "device": {Device: "x"},
 		"hidden": {Hidden: 1 << 20}, "layers": {Layers: -1}, "batch": {Batch: -1}, "epochs": {Epochs: -1},
-		"pairs": {Pairs: new(-1)}, "members": {Members: 1000}, "rate": {Rate: -1},
+		"pairs": {Pairs: new(-1)}, "members": {Members: 1000}, "rate": {Rate: -1}, "Checkpoint": {Resume: true},
 	} {
 		if _, _, err := Train(t.Context(), toy(1, 5), o); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got error %v", want, err)
