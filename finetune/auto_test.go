@@ -60,6 +60,34 @@ func TestLessonsBuildOnEachOther(t *testing.T) {
 	}
 }
 
+func TestALessonKeepsTheNamesThatItTookFromALexicon(t *testing.T) {
+	names, _ := data.NewLexicon(data.Name{Phrase: "attic", Constant: "attic:room"}, data.Name{Phrase: "cellar", Constant: "cellar:room"})
+	var l *Lessons
+	for _, line := range []string{
+		"kill the attic lights = turn off the attic lights", "stop the loft fan = stop the attic fan",
+		"switch off the blower in the attic = stop the attic fan", "goodnight = stop the loft lights",
+	} {
+		var err error
+		if l, _, err = Teach(t.Context(), home(), l, pairsOf(line), Options{Lexicon: names}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	again, err := roundTrip(t, l).Replay(t.Context(), home())
+	if err != nil || !reflect.DeepEqual(again.List(), l.List()) || len(l.entries[0].Names) != 1 {
+		t.Fatalf("got %+v, %v; want %+v, with the attic alone", again.List(), err, l.entries)
+	}
+	wantForm(t, home(), again, "kill the hall blower", form("off", "fan", "hall"))
+	taught, _ := again.Apply(home())
+	if got, err := taught.ParseWith("goodnight", model.Options{Lexicon: names}); got.Form != form("off", "lights", "attic") {
+		t.Errorf("got %s, %v", got.Form, err)
+	}
+	for _, o := range []Options{{}, {Lexicon: names, Method: "rows"}} {
+		if _, _, err := Teach(t.Context(), home(), l, pairsOf("zap the attic fan = stop the attic fan"), o); !errors.Is(err, ErrRefused) || !strings.Contains(err.Error(), `"attic"`) {
+			t.Errorf("%+v: got %v, want a refusal of the name", o, err)
+		}
+	}
+}
+
 func TestAShortPhraseLeavesAnEarlierLongerOneAlone(t *testing.T) {
 	l := teachEach(t, "stop the hall hot box = stop the hall heater", "stop the hall box = stop the hall fan")
 	wantForm(t, home(), l, "start the lounge hot box", form("on", "heater", "lounge"))

@@ -90,6 +90,9 @@ func (s *stored) check() error {
 		if e.ID <= previous || e.ID > s.LastID || len(e.Pairs) == 0 || e.Problem == "" && len(e.Forms) != len(e.Pairs) || !slices.Contains(Methods(), e.Method) {
 			return fmt.Errorf("lesson %d has a wrong id, method or number of pairs", e.ID)
 		}
+		if _, err := e.lexicons(); err != nil {
+			return err
+		}
 		for _, rule := range e.Rules {
 			if err := rule.Check(); err != nil {
 				return err

@@ -53,7 +53,9 @@ type Lesson struct {
 type entry struct {
 	Lesson
 	Rules []rewrite.Rule `json:"rules,omitempty"`
-	// Vectors has those of the new words, so that it can be taught again without the file.
+	// Names and Vectors have what it used of the options, so that it can be taught
+	// again without their files.
+	Names   []data.Name          `json:"names,omitempty"`
 	Vectors map[string][]float32 `json:"vectors,omitempty"`
 }
 
@@ -145,7 +147,7 @@ func (l *Lessons) Replay(ctx context.Context, m *model.Model) (*Lessons, error) 
 
 func (l *Lessons) teachAgain(ctx context.Context, base *parser.Parser, entries []entry) (*Lessons, error) {
 	for _, old := range entries {
-		e := entry{Lesson: Lesson{ID: old.ID, Pairs: old.Pairs, Method: old.Method}, Vectors: old.Vectors}
+		e := entry{Lesson: Lesson{ID: old.ID, Pairs: old.Pairs, Method: old.Method}, Names: old.Names, Vectors: old.Vectors}
 		next, err := l.teach(ctx, base, e)
 		if errors.Is(err, ErrRefused) {
 			e.Problem = err.Error()

@@ -11,7 +11,6 @@ import (
 	"github.com/purport/purport/data"
 	"github.com/purport/purport/internal/induce"
 	"github.com/purport/purport/internal/parser"
-	"github.com/purport/purport/internal/rewrite"
 	"github.com/purport/purport/model"
 )
 
@@ -22,6 +21,9 @@ const MaxPairs = 100
 type Options struct {
 	// Method is one of Methods.
 	Method string
+	// Lexicon adds names to the model's, as it does for a parse. Only the method Auto
+	// can use them. The lesson keeps those that it mentions, for Forget and Replay.
+	Lexicon *data.Lexicon
 	// Vectors gives new words their first embeddings, in the methods that train.
 	Vectors *data.Vectors
 }
@@ -58,6 +60,12 @@ func Teach(ctx context.Context, m *model.Model, l *Lessons, pairs []data.Pair, o
 		return nil, Lesson{}, refusal(fmt.Sprintf("a lesson has from 1 to %d pairs, not %d", MaxPairs, len(pairs)))
 	}
 	e := entry{Lesson: Lesson{ID: l.lastID + 1, Pairs: pairs, Method: cmp.Or(o.Method, Auto)}}
+	if o.Lexicon != nil {
+		e.Names = namesUsed(l.book(base), pairs, o.Lexicon)
+	}
+	if e.Method != Auto && len(e.Names) > 0 {
+		return nil, Lesson{}, refusal(fmt.Sprintf("only the method auto takes a name such as %q from a lexicon; use the model's own names", e.Names[0].Phrase))
+	}
 	if e.Method != Auto && o.Vectors != nil {
 		e.Vectors = vectorsOfNewWords(base, pairs, o.Vectors)
 	}
@@ -74,9 +82,13 @@ type refusal string
 func (r refusal) Error() string { return string(r) }
 func (refusal) Unwrap() error   { return ErrRefused }
 
-// teach completes an entry that has its id, pairs, method and vectors.
+// teach completes an entry that has its id, pairs, method, names and vectors.
 func (l *Lessons) teach(ctx context.Context, base *parser.Parser, e entry) (*Lessons, error) {
 	corpus, err := induce.CorpusOf(base)
+	if err != nil {
+		return nil, err
+	}
+	lexicons, err := e.lexicons()
 	if err != nil {
 		return nil, err
 	}
@@ -86,7 +98,11 @@ func (l *Lessons) teach(ctx context.Context, base *parser.Parser, e entry) (*Les
 		return nil, err
 	}
 	defer view.Close()
-	c := &class{student: induce.Student{Parser: view, Book: book, Corpus: corpus, Heard: l.heard(book)}, entry: e, earlier: l.entries, tuned: l.tuned}
+	heard := func(key string) bool {
+		return slices.ContainsFunc(l.entries, func(e entry) bool { return e.Problem == "" && e.says(book, key) })
+	}
+	student := induce.Student{Parser: view, Book: book, Corpus: corpus, Lexicons: lexicons, Heard: heard}
+	c := &class{student: student, entry: e, earlier: l.entries, tuned: l.tuned}
 	err = c.run(ctx)
 	if r := new(induce.Refusal); errors.As(err, &r) {
 		return nil, parser.Locate(data.Example{File: r.Pair.File, Line: r.Pair.Line}, refusal(r.Reason))
@@ -94,19 +110,4 @@ func (l *Lessons) teach(ctx context.Context, base *parser.Parser, e entry) (*Les
 		return nil, err
 	}
 	return l.with(base, c.entry, c.tuned), nil
-}
-
-// heard returns a test for the words of the lessons' new sides.
-func (l *Lessons) heard(book *rewrite.Book) func(key string) bool {
-	return func(key string) bool {
-		for _, e := range l.entries {
-			for _, pair := range e.Pairs {
-				s, _ := rewrite.Read(book.Pipeline, pair.New) // one that is too long has no words
-				if e.Problem == "" && slices.ContainsFunc(s.Units, func(u rewrite.Unit) bool { return u.Key == key }) {
-					return true
-				}
-			}
-		}
-		return false
-	}
 }

@@ -14,8 +14,8 @@ import (
 
 type teachFlags struct {
 	lessonsFlags
-	options       finetune.Options
-	from, vectors string
+	options                finetune.Options
+	from, lexicon, vectors string
 }
 
 // taught is the result of teach, as JSON.
@@ -41,6 +41,7 @@ is left alone. Give the same --lessons to parse and eval.`,
 	f.register(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&f.from, "from", "", "`FILE` with lines of NEW TAB KNOWN, together one lesson")
+	flags.StringVar(&f.lexicon, "lexicon", "", "`FILE` of names to add to the model's, as for parse")
 	flags.StringVar(&f.options.Method, "method", finetune.Auto, "`NAME` of the method: "+strings.Join(finetune.Methods(), ", "))
 	flags.StringVar(&f.vectors, "vectors", "", "`FILE` of word vectors to start new words from, in the methods other than auto")
 	return cmd
@@ -53,6 +54,11 @@ func (f *teachFlags) run(c *call, args []string) error {
 	pairs, err := f.pairs(args)
 	if err != nil {
 		return err
+	}
+	if f.lexicon != "" {
+		if f.options.Lexicon, err = data.ReadLexicon(f.lexicon); err != nil {
+			return err
+		}
 	}
 	m, err := f.model.load()
 	if err != nil {

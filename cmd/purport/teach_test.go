@@ -24,6 +24,7 @@ func TestTeachingFromTheCommandLine(t *testing.T) {
 	}
 	before, _ := os.ReadFile(m)
 	pairs := testkit.File(t, "pairs.tsv", "stroll to york\twalk to york\nstroll to hull\twalk to hull\n")
+	more := testkit.File(t, "more.tsv", "bath\tbath:city\n")
 	bad := testkit.File(t, "bad.tsv", "dash to york\twalk to york\ndash to hull\tsprint to hull\n")
 	for _, c := range []struct {
 		args           []string
@@ -47,6 +48,7 @@ func TestTeachingFromTheCommandLine(t *testing.T) {
 		{[]string{"parse", "stroll to leeds", "-m", other}, exitFailed, "", "mine.lessons: the lessons were made for another model"},
 		{[]string{"lessons", "replay", "-m", other}, exitDone, "Taught all lessons", ""},
 		{[]string{"parse", "stroll to leeds", "-m", other}, exitDone, "(foot leeds:city)\n", ""},
+		{[]string{"teach", "zoom to bath", "fly to bath", "-m", other, "--lexicon", more}, exitDone, "as (air bath:city)\nLearned \"zoom\" ≈ \"fly\"\n", ""},
 	} {
 		status, stdout, stderr := invoke(t.Context(), "", append([]string{"-m", m, "--lessons", lessons}, c.args...)...)
 		if status != c.status || !strings.Contains(stdout, c.stdout) || !strings.Contains(stderr, c.stderr) || c.stderr == "" && stderr != "" {

@@ -109,7 +109,7 @@ func (l *learner) reword(s rewrite.Sentence) rewrite.Sentence {
 
 // try applies some findings. Those that make a sentence too long change nothing.
 func (l *learner) try(s rewrite.Sentence, findings ...finding) rewrite.Sentence {
-	if reworded, err := l.Book.Try(rulesOf(findings), s); err == nil {
+	if reworded, err := l.Book.Try(rulesOf(findings), s, l.Lexicons); err == nil {
 		return reworded
 	}
 	return s
@@ -123,7 +123,7 @@ func (l *learner) explains(p *Pair, s rewrite.Sentence) bool {
 func (l *learner) parse(sentence string) string {
 	form, done := l.parses[sentence]
 	if !done {
-		hypotheses, err := l.Parser.Parse(sentence, parser.Options{})
+		hypotheses, err := l.Parser.Parse(sentence, parser.Options{Lexicons: l.Lexicons})
 		if l.fail(err); len(hypotheses) > 0 {
 			form = hypotheses[0].Form
 		}

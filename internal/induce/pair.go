@@ -33,6 +33,8 @@ type Student struct {
 	Parser *parser.Parser // a view that applies the book
 	Book   *rewrite.Book
 	Corpus *Corpus
+	// Lexicons add names to the parser's.
+	Lexicons []*data.Lexicon
 	// Heard reports whether a word's key occurs in an earlier lesson.
 	Heard func(key string) bool
 }
@@ -42,16 +44,16 @@ type Student struct {
 func (s *Student) Understand(source data.Pair) (Pair, error) {
 	p := Pair{source: source}
 	var err error
-	if p.New, err = s.Book.Read(source.New); err != nil {
+	if p.New, err = s.Book.Read(source.New, s.Lexicons...); err != nil {
 		return p, p.refuse("the new side: %v", err)
 	}
-	if p.Known, err = s.Book.Read(source.Known); err != nil {
+	if p.Known, err = s.Book.Read(source.Known, s.Lexicons...); err != nil {
 		return p, p.refuse("the known side: %v", err)
 	}
 	if len(p.New.Units) == 0 || len(p.Known.Units) == 0 {
 		return p, p.refuse("a side of the pair has no words; give a new sentence and a known one")
 	}
-	hypotheses, err := s.Parser.Parse(source.Known, parser.Options{})
+	hypotheses, err := s.Parser.Parse(source.Known, parser.Options{Lexicons: s.Lexicons})
 	if err != nil {
 		return p, err
 	}

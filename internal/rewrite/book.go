@@ -68,8 +68,8 @@ func (b *Book) Rewrite(sentence string, lexicons []*data.Lexicon) (string, []int
 
 // Try returns what some rules would make of a sentence, as the newest lesson and
 // before the others apply.
-func (b *Book) Try(rules []Rule, s Sentence) (Sentence, error) {
-	s, _, err := b.With(Lesson{Rules: rules}).apply(s, len(b.Lessons), nil)
+func (b *Book) Try(rules []Rule, s Sentence, lexicons []*data.Lexicon) (Sentence, error) {
+	s, _, err := b.With(Lesson{Rules: rules}).apply(s, len(b.Lessons), lexicons)
 	return s, err
 }
 
