@@ -3,7 +3,6 @@ package finetune
 import (
 	"bytes"
 	"errors"
-	"flag"
 	"fmt"
 	"io/fs"
 	"os"
@@ -15,8 +14,6 @@ import (
 
 	"github.com/purport/purport/internal/tensorfile"
 )
-
-var update = flag.Bool("update", false, "write the golden file again")
 
 func marshal(t testing.TB, l *Lessons) []byte {
 	t.Helper()
@@ -44,28 +41,6 @@ func TestAnyTextReadsBack(t *testing.T) {
 	roundTrip(t, teachEach(t, "töte \xff <b>\"the\" hall\tfan = stop the hall fan"))
 }
 
-const golden = "testdata/version1.lessons"
-
-func TestVersion1StillReads(t *testing.T) {
-	if *update {
-		l := teachEach(t, "kill the hall lights = turn off the hall lights", "stop the snug fan = stop the lounge fan")
-		if err := mustTeach(t, home(), l, "rows", haltLesson[0]).Save(golden); err != nil {
-			t.Fatal(err)
-		}
-	}
-	l, err := Load(golden)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if list := l.List(); len(list) != 3 || list[0].Learned[0] != `"kill" ≈ "turn off"` || list[2].Method != "rows" || l.tuned.Words[0] != "halt" {
-		t.Errorf("got %+v", list)
-	}
-	// Its model is gone, but its rules need only the same names.
-	if got, _, err := l.book(baseOf(home())).Rewrite("kill the snug fan", nil); got != "turn off the lounge fan" {
-		t.Errorf("got %q, %v", got, err)
-	}
-}
-
 // fileWith returns a file with a right checksum round any JSON.
 func fileWith(text string, version int) []byte {
 	var content bytes.Buffer
@@ -81,7 +56,7 @@ func TestDamageIsRefused(t *testing.T) {
 	}
 	for name, content := range map[string][]byte{
 		"empty": nil, "cut": good[:len(good)/2], "altered": bytes.Replace(good, []byte("kill"), []byte("kiln"), 1),
-		"newer": fileWith("{}", fileVersion+1), "no JSON": fileWith("{", 1),
+		"no JSON": fileWith("{", 1), "a nameless name": fileWith(strings.Replace(lesson, `"rules":[%s]`, `"names":[{}]`, 1), 1),
 		"no pattern": fileWith(fmt.Sprintf(lesson, `{}`), 1), "an unfilled slot": fileWith(fmt.Sprintf(lesson, `{"from":["a"],"to":[2]}`), 1),
 	} {
 		if err := new(Lessons).UnmarshalBinary(content); err == nil {

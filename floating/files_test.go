@@ -31,7 +31,7 @@ func TestGoldenModelParsesAndSavesUnchanged(t *testing.T) {
 		t.Errorf("saved %s", saved)
 	}
 	for _, c := range [][3]string{
-		{`"version": 1`, `"version": 2`, "upgrade"},
+		{`"version": 1`, `"version": 2`, "upgrade purport"},
 		{`purport-floating`, `other`, "not a whole model"},
 		{"}\n}", "", "not a whole model"},
 		{"{", "\xff\x00", "not a whole model"},

@@ -86,7 +86,7 @@ func decodeModel(path string, text []byte) (*Model, error) {
 	err := json.Unmarshal(text, &file)
 	switch {
 	case file.Format == modelFormat && file.Version > modelVersion:
-		return nil, fmt.Errorf("%s has format version %d, and this purport reads up to %d; upgrade it", path, file.Version, modelVersion)
+		return nil, fmt.Errorf("%s has format version %d, and this purport reads up to %d; upgrade purport", path, file.Version, modelVersion)
 	case err != nil || file.Format != modelFormat || file.Version < 1 || file.Weights == nil:
 		return nil, fmt.Errorf("%s is not a whole model of instructions; make one with 'purport instruct train'", path)
 	}

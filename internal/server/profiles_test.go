@@ -10,6 +10,7 @@ import (
 
 	"github.com/purport/purport/internal/servetest"
 	"github.com/purport/purport/internal/store"
+	"github.com/purport/purport/internal/testkit"
 )
 
 func TestNoLessonChangesAnothersParse(t *testing.T) {
@@ -83,6 +84,15 @@ func TestReload(t *testing.T) {
 	r.server.reload(saved(t, firstModel()))
 	if got := must(r.Lessons("ann")); len(got) != 2 || got[0].Problem != "" {
 		t.Errorf("the old model should bring the lesson back: %+v", got)
+	}
+}
+
+func TestGoldenDatabaseServesItsLessonsOnALaterModel(t *testing.T) {
+	golden := must(os.ReadFile("../store/testdata/v1.db"))
+	r := startOn(t, testkit.File(t, "copy.db", string(golden)), firstModel(), Config{})
+	r.expectMeaning("ann", kitchenOff, "current")
+	if id := r.teach("ann", zoltUnlocks); id != 8 || len(must(r.Lessons("ann"))) != 7 {
+		t.Errorf("lesson %d joined %+v", id, must(r.Lessons("ann")))
 	}
 }
 

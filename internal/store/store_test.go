@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/purport/purport/internal/servetest"
+	"github.com/purport/purport/internal/testkit"
 )
 
 var check = servetest.Check
@@ -115,7 +116,7 @@ var suite = map[string]func(t *testing.T, location string){
 	"a newer schema is refused": func(t *testing.T, location string) {
 		_, err := open(t, location).writer.Exec(`INSERT INTO purport_schema VALUES (99)`)
 		check(t, err)
-		if _, err := Open(t.Context(), location); err == nil || !strings.Contains(err.Error(), "version 99") {
+		if _, err := Open(t.Context(), location); err == nil || !strings.Contains(err.Error(), "version 99") || !strings.Contains(err.Error(), "upgrade purport") {
 			t.Errorf("got %v", err)
 		}
 	},
@@ -185,10 +186,18 @@ func TestSQLiteFileIsPrivateAndForgetsTheErased(t *testing.T) {
 	}
 }
 
-func TestOpensVersion1(t *testing.T) {
-	dir := t.TempDir()
-	check(t, os.CopyFS(dir, os.DirFS("testdata")))
-	expect(t, open(t, filepath.Join(dir, "v1.db")), "ann", None, 7, "lessons")
+func TestGoldenDatabaseOpensWhole(t *testing.T) {
+	lessons, err := os.ReadFile("../../finetune/testdata/v1.lessons")
+	check(t, err)
+	golden, err := os.ReadFile(testkit.Golden(t, "v1.db", func(path string) error {
+		s, err := Open(t.Context(), path)
+		check(t, err)
+		return errors.Join(s.Put(t.Context(), "ann", None, Record{7, lessons}), s.Close())
+	}))
+	check(t, err)
+	s := open(t, testkit.File(t, "copy.db", string(golden)))
+	expect(t, s, "ann", None, 7, string(lessons))
+	expect(t, s, "ann", 7, put(t, s, "ann", 7, "later"), "later")
 }
 
 func TestBadLocations(t *testing.T) {
