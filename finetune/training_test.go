@@ -10,7 +10,6 @@ import (
 	"github.com/purport/purport/data"
 	"github.com/purport/purport/internal/network"
 	"github.com/purport/purport/internal/parser"
-	"github.com/purport/purport/internal/recipe"
 	"github.com/purport/purport/model"
 	"github.com/purport/purport/train"
 )
@@ -41,7 +40,7 @@ func TestEveryMethodTeachesEveryKindOfModel(t *testing.T) {
 	for name, o := range map[string]train.Options{
 		"paper":                   {Preset: "paper"},
 		"tree":                    {Decoder: "tree"},
-		"ensemble with a pointer": {Adjust: func(r *recipe.Recipe) { r.Copy, r.Members = true, 2 }},
+		"ensemble with a pointer": {Members: 2},
 	} {
 		m := trainHome(homeExamples(), o)
 		hash := m.Hash()

@@ -40,7 +40,7 @@ func TestBothDecodersCopyTextAsTypedInEveryNotation(t *testing.T) {
 	} {
 		for _, decoder := range []string{"seq", "tree"} {
 			t.Run(notation+" "+decoder, func(t *testing.T) {
-				m, _, err := train.Train(t.Context(), errandExamples(forms), train.Options{Decoder: decoder, Hidden: 48, Epochs: 15, Threads: 1, Adjust: oneNetwork})
+				m, _, err := train.Train(t.Context(), errandExamples(forms), train.Options{Decoder: decoder, Hidden: 48, Epochs: 15, Threads: 1, Members: 1})
 				if err != nil {
 					t.Fatal(err)
 				}

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/purport/purport/data"
-	"github.com/purport/purport/internal/recipe"
 	"github.com/purport/purport/internal/sample"
 	"github.com/purport/purport/model"
 	"github.com/purport/purport/train"
@@ -32,10 +31,8 @@ func trainHome(o train.Options) (*model.Model, error) {
 	return m, err
 }
 
-func oneNetwork(r *recipe.Recipe) { r.Members = 1 }
-
 var homeOnce = sync.OnceValues(func() (*model.Model, error) {
-	return trainHome(train.Options{Hidden: 64, Epochs: 12, Adjust: oneNetwork})
+	return trainHome(train.Options{Hidden: 64, Epochs: 12, Members: 1})
 })
 
 // parseHome parses with a small model of the sample.

@@ -22,7 +22,7 @@ func started(t testing.TB, examples []data.Example, o Options) *run {
 	t.Helper()
 	r := &run{options: o}
 	t.Cleanup(r.close)
-	if err := r.start(examples); err != nil {
+	if err := r.start(t.Context(), examples); err != nil {
 		t.Fatal(err)
 	}
 	return r

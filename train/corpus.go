@@ -1,10 +1,12 @@
 package train
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
 	"github.com/purport/purport/data"
+	"github.com/purport/purport/internal/ablate"
 	"github.com/purport/purport/internal/augment"
 	"github.com/purport/purport/internal/decoder"
 	"github.com/purport/purport/internal/network"
@@ -34,7 +36,7 @@ func architecture(r recipe.Recipe) network.Architecture {
 }
 
 // learnCorpus learns the pipeline and the vocabularies, and chooses the recipe.
-func learnCorpus(examples []data.Example, o Options) (*corpus, error) {
+func learnCorpus(ctx context.Context, examples []data.Example, o Options) (*corpus, error) {
 	p, err := pipeline.Learn(examples, pipeline.Options{Lexicon: o.Lexicon, Stem: o.Stem, Unordered: o.Unordered})
 	if err != nil {
 		return nil, err
@@ -47,6 +49,7 @@ func learnCorpus(examples []data.Example, o Options) (*corpus, error) {
 	if err != nil {
 		return nil, err
 	}
+	ablate.Apply(ctx, &r)
 	if r.Sort {
 		sortForms(p, instances)
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/purport/purport/attention"
 	"github.com/purport/purport/data"
@@ -18,20 +17,24 @@ type Options struct {
 	// Preset is "default", the best model that trains in seconds; "paper", the
 	// published one; or "best". It fills in what the fields below leave zero.
 	Preset string
-	// Decoder is "seq" or "tree".
+	// Decoder is "seq", the default, or "tree".
 	Decoder string
 	// Attention replaces the published mechanism with your own.
 	Attention attention.Mechanism
 	// Pairs is the number of paraphrase pairs to mine. A pointer to 0 turns
 	// paraphrase attention off.
-	Pairs                         *int
-	Hidden, Layers, Batch, Epochs int
+	Pairs *int
+	// Hidden is the width of the states, and Layers the depth of the encoder and of
+	// the decoder.
+	Hidden, Layers int
+	// Batch is the number of examples in a batch, and Epochs that of passes over them.
+	Batch, Epochs int
 	// Members is the number of networks in the ensemble.
 	Members int
 	// Rate is the highest learning rate.
 	Rate float64
 	// Seed decides all that is random. The same seed, data and machine give the
-	// same model, on any number of threads.
+	// same model, on any number of threads. The command's default is 1.
 	Seed uint64
 	// Precision is that of matrix products, "f32" or "bf16". A processor that lacks
 	// bf16 uses f32.
@@ -52,8 +55,9 @@ type Options struct {
 	// otherwise read it, but teaching and explaining need it.
 	OmitExamples bool
 
-	// Device is "cpu" or "cuda".
-	Device  string
+	// Device is "cpu", the default, or "cuda".
+	Device string
+	// Threads is the most cores to use. Zero means all.
 	Threads int
 	// Checkpoint is a path to save the state of training at, from time to time and
 	// when the context ends. The caller removes it once the model is safe.
@@ -67,9 +71,6 @@ type Options struct {
 	// Warn, if set, is told before the first epoch what looks wrong with the data,
 	// such as a lexicon that fits none of it.
 	Warn func(string)
-
-	// Adjust is for this module's own experiments, which vary the whole recipe.
-	Adjust func(*recipe.Recipe)
 }
 
 // Progress describes an epoch that has ended.
@@ -78,8 +79,7 @@ type Progress struct {
 	Epochs int     `json:"epochs"`
 	Loss   float64 `json:"loss"` // the mean for an example
 	// DevAccuracy is nil if there is no development set.
-	DevAccuracy *float64      `json:"dev_accuracy,omitempty"`
-	Duration    time.Duration `json:"-"` // without scoring the development set
+	DevAccuracy *float64 `json:"dev_accuracy,omitempty"`
 }
 
 // Limits on a run.
@@ -118,9 +118,6 @@ func (o Options) recipe(d recipe.Data) (recipe.Recipe, error) {
 	r.Layers, r.Batch, r.Epochs = cmp.Or(o.Layers, r.Layers), cmp.Or(o.Batch, r.Batch), cmp.Or(o.Epochs, r.Epochs)
 	r.Seed, r.Rate, r.Precision = o.Seed, cmp.Or(float32(o.Rate), r.Rate), cmp.Or(device.Precision(o.Precision), r.Precision)
 	r.Members = cmp.Or(o.Members, r.Members)
-	if o.Adjust != nil {
-		o.Adjust(&r)
-	}
 	return r, checkRecipe(r)
 }
 

@@ -22,7 +22,7 @@ import (
 	"github.com/purport/purport/model"
 )
 
-// A Report describes a finished run.
+// A Report describes a finished run. It is what `purport train --json` ends with.
 type Report struct {
 	Examples   int     `json:"examples"`
 	Pairs      int     `json:"pairs"`
@@ -45,7 +45,7 @@ func Train(ctx context.Context, examples []data.Example, o Options) (*model.Mode
 	began := time.Now()
 	r := &run{options: o}
 	defer r.close()
-	err := r.start(examples)
+	err := r.start(ctx, examples)
 	if err == nil {
 		err = r.train(ctx)
 	}
@@ -111,7 +111,7 @@ type standing struct {
 }
 
 // start prepares the data and the members, from a checkpoint if there is to be one.
-func (r *run) start(examples []data.Example) (err error) {
+func (r *run) start(ctx context.Context, examples []data.Example) (err error) {
 	if err := r.options.Check(); err != nil {
 		return err
 	}
@@ -121,7 +121,7 @@ func (r *run) start(examples []data.Example) (err error) {
 	if r.options.Resume {
 		return r.resume(examples)
 	}
-	if r.corpus, err = learnCorpus(examples, r.options); err != nil {
+	if r.corpus, err = learnCorpus(ctx, examples, r.options); err != nil {
 		return err
 	}
 	r.origin = originOf(examples, r.options, r.corpus.contents.Words.Tokens())
@@ -235,7 +235,7 @@ func (r *run) endEpoch(ctx context.Context, took time.Duration) error {
 		r.Loss += m.Loss / float64(m.Examples*len(r.members))
 		m.position = position{Steps: m.Steps}
 	}
-	progress := Progress{Epoch: r.Epoch, Epochs: r.corpus.recipe.Epochs, Loss: r.Loss, Duration: took}
+	progress := Progress{Epoch: r.Epoch, Epochs: r.corpus.recipe.Epochs, Loss: r.Loss}
 	if len(r.options.Dev) > 0 {
 		accuracy, err := r.keepIfBest(ctx)
 		if err != nil {

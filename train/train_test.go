@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/purport/purport/data"
+	"github.com/purport/purport/internal/ablate"
 	"github.com/purport/purport/internal/parser"
 	"github.com/purport/purport/internal/recipe"
 	"github.com/purport/purport/model"
@@ -51,14 +52,21 @@ func accuracy(t *testing.T, m *model.Model, examples []data.Example) float64 {
 
 func TestEveryKindOfModelLearnsTheToyTask(t *testing.T) {
 	for name, o := range map[string]Options{
-		"paper":            {Preset: "paper", Epochs: 50, Rate: 0.01, Adjust: func(r *recipe.Recipe) { r.Dropout = 0.1 }},
-		"paper tree":       {Preset: "paper", Epochs: 50, Rate: 0.01, Decoder: "tree", Precision: "f32", Adjust: func(r *recipe.Recipe) { r.Dropout = 0.1 }},
+		"paper":            {Preset: "paper", Epochs: 50, Rate: 0.01},
+		"paper tree":       {Preset: "paper", Epochs: 50, Rate: 0.01, Decoder: "tree", Precision: "f32"},
 		"default":          {Epochs: 50},
 		"default two deep": {Epochs: 50, Decoder: "tree", Layers: 2, Members: 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			o.Hidden, o.Threads = 32, 1
-			m, _ := mustTrain(t, toy(1, 300), o)
+			m, _, err := Train(ablate.With(t.Context(), func(r *recipe.Recipe) {
+				if o.Preset == "paper" {
+					r.Dropout = 0.1
+				}
+			}), toy(1, 300), o)
+			if err != nil {
+				t.Fatal(err)
+			}
 			if got := accuracy(t, m, toy(2, 100)); got < 0.85 {
 				t.Errorf("accuracy is %v", got)
 			}

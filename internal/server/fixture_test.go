@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/purport/purport/data"
+	"github.com/purport/purport/internal/ablate"
 	"github.com/purport/purport/internal/recipe"
 	"github.com/purport/purport/internal/sample"
 	"github.com/purport/purport/internal/servetest"
@@ -49,10 +50,8 @@ func trainOn(texts ...string) *model.Model {
 		}
 	}
 	lexicon := must(data.ParseLexicon("sample", strings.NewReader(sample.Lexicon)))
-	m, _, err := train.Train(context.Background(), examples, train.Options{
-		Lexicon: lexicon, Hidden: 48, Pairs: new(0), Threads: 1,
-		Adjust: func(r *recipe.Recipe) { r.Members, r.Beam, r.Rerank = 1, 1, false },
-	})
+	greedy := ablate.With(context.Background(), func(r *recipe.Recipe) { r.Beam, r.Rerank = 1, false })
+	m, _, err := train.Train(greedy, examples, train.Options{Lexicon: lexicon, Hidden: 48, Members: 1, Pairs: new(0), Threads: 1})
 	return must(m, err)
 }
 

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/purport/purport/data"
+	"github.com/purport/purport/internal/ablate"
 	"github.com/purport/purport/internal/recipe"
 	"github.com/purport/purport/internal/sweep"
 	"github.com/purport/purport/model"
@@ -156,7 +157,7 @@ func (r run) do(ctx context.Context) (_ Result, err error) {
 		}
 	}
 	began := time.Now()
-	m, _, err := train.Train(ctx, r.split.train, o)
+	m, _, err := train.Train(ablate.With(ctx, r.system.change), r.split.train, o)
 	if err != nil {
 		return Result{}, err
 	}

@@ -3,6 +3,7 @@ package accuracy
 import (
 	"slices"
 
+	"github.com/purport/purport/internal/ablate"
 	"github.com/purport/purport/internal/recipe"
 	"github.com/purport/purport/train"
 )
@@ -11,6 +12,7 @@ import (
 type system struct {
 	name    string
 	options train.Options
+	change  ablate.Change
 	seeds   int
 	vectors bool
 }
@@ -28,10 +30,10 @@ var (
 
 // single is one greedy network of the default preset, with one change.
 func single(name string, change func(*recipe.Recipe)) system {
-	return system{name: name, options: train.Options{Adjust: func(r *recipe.Recipe) {
+	return system{name: name, change: func(r *recipe.Recipe) {
 		r.Members, r.Beam = 1, 1
 		change(r)
-	}}}
+	}}
 }
 
 var ablations = []system{

@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/purport/purport/data"
+	"github.com/purport/purport/internal/ablate"
 	"github.com/purport/purport/internal/recipe"
 	"github.com/purport/purport/internal/sample"
 	"github.com/purport/purport/model"
@@ -43,10 +44,10 @@ func tiny(o train.Options, on string) train.Options {
 }
 
 // trained returns a model and the loss of each epoch.
-func trained(t *testing.T, o train.Options) (m *model.Model, losses []float64) {
+func trained(t *testing.T, o train.Options, change ablate.Change) (m *model.Model, losses []float64) {
 	t.Helper()
 	o.Progress = func(p train.Progress) { losses = append(losses, p.Loss) }
-	m, report, err := train.Train(t.Context(), examples(), o)
+	m, report, err := train.Train(ablate.With(t.Context(), change), examples(), o)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -88,16 +89,18 @@ func wantSameParses(t *testing.T, m, other *model.Model, o model.Options, on []d
 }
 
 func TestTrainingMatchesTheCPU(t *testing.T) {
-	pointer := func(r *recipe.Recipe) { r.Copy, r.Augmentation = true, recipe.Augmentation{} }
+	changes := map[string]ablate.Change{
+		"deep tree with a pointer": func(r *recipe.Recipe) { r.Copy, r.Augmentation = true, recipe.Augmentation{} },
+	}
 	for name, o := range map[string]train.Options{
 		"sequence with paraphrases": {Preset: "paper", Pairs: new(2)},
 		"tree with paraphrases":     {Preset: "paper", Pairs: new(2), Decoder: "tree"},
 		"default ensemble":          {Members: 2},
-		"deep tree with a pointer":  {Decoder: "tree", Layers: 2, Members: 1, Adjust: pointer},
+		"deep tree with a pointer":  {Decoder: "tree", Layers: 2, Members: 1},
 	} {
 		t.Run(name, func(t *testing.T) {
-			onCard, got := trained(t, tiny(o, "cuda"))
-			onCPU, want := trained(t, tiny(o, "cpu"))
+			onCard, got := trained(t, tiny(o, "cuda"), changes[name])
+			onCPU, want := trained(t, tiny(o, "cpu"), changes[name])
 			t.Logf("losses %v on the card, %v on the CPU", got, want)
 			if !slices.EqualFunc(got, want, near) || want[len(want)-1] > 0.9*want[0] {
 				t.Error("the losses must match, and fall")
@@ -110,7 +113,7 @@ func TestTrainingMatchesTheCPU(t *testing.T) {
 
 func TestCheckpointsMoveBetweenDevices(t *testing.T) {
 	base := train.Options{Members: 1}
-	unbroken, want := trained(t, tiny(base, "cuda"))
+	unbroken, want := trained(t, tiny(base, "cuda"), nil)
 	for _, route := range [][2]string{{"cuda", "cuda"}, {"cuda", "cpu"}, {"cpu", "cuda"}} {
 		base.Checkpoint = filepath.Join(t.TempDir(), "checkpoint")
 		ctx, interrupt := context.WithCancel(t.Context())
@@ -119,7 +122,7 @@ func TestCheckpointsMoveBetweenDevices(t *testing.T) {
 		if _, _, err := train.Train(ctx, examples(), first); !errors.Is(err, context.Canceled) {
 			t.Fatalf("%v: got %v, want an interruption", route, err)
 		}
-		resumed, got := trained(t, second)
+		resumed, got := trained(t, second, nil)
 		if !slices.EqualFunc(got, want[1:], near) {
 			t.Errorf("%v: losses %v, want %v", route, got, want[1:])
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/purport/purport/data"
 	"github.com/purport/purport/finetune"
+	"github.com/purport/purport/internal/ablate"
 	"github.com/purport/purport/internal/recipe"
 	"github.com/purport/purport/model"
 	"github.com/purport/purport/train"
@@ -21,9 +22,8 @@ func houseModel(t *testing.T) *model.Model {
 			commands = append(commands, data.Example{Sentence: verb + " the " + room, Form: "(" + verb + "_on " + room + "_room)"})
 		}
 	}
-	m, _, err := train.Train(t.Context(), commands, train.Options{
+	m, _, err := train.Train(ablate.With(t.Context(), func(r *recipe.Recipe) { r.Dropout = 0.1 }), commands, train.Options{
 		Preset: "paper", Precision: "f32", Hidden: 12, Batch: 3, Epochs: 150, Rate: 0.02, Seed: 1,
-		Adjust: func(r *recipe.Recipe) { r.Dropout = 0.1 },
 	})
 	if err != nil {
 		t.Fatal(err)
