@@ -182,9 +182,8 @@ func TestLexicon(t *testing.T) {
 	}
 
 	var none *data.Lexicon
-	one, _ := none.With(want[0])
-	if two, err := one.With(want[1]); err != nil || none.Len() != 0 || one.Len() != 1 || !slices.Equal(two.Names(), want[:2]) {
-		t.Errorf("With gave %v (%v), and left %v", two.Names(), err, one.Names())
+	if two, err := data.NewLexicon(want[:2]...); err != nil || !slices.Equal(two.Names(), want[:2]) || none.Len()+len(none.Names()) != 0 {
+		t.Errorf("NewLexicon gave %v (%v), and nil has %v", two.Names(), err, none.Names())
 	}
 }
 

@@ -33,11 +33,6 @@ func NewLexicon(names ...Name) (*Lexicon, error) {
 	return (*Lexicon)(index), nil
 }
 
-// With returns a copy of l that has the given names too.
-func (l *Lexicon) With(names ...Name) (*Lexicon, error) {
-	return NewLexicon(append(l.Names(), names...)...)
-}
-
 // Len returns the number of names.
 func (l *Lexicon) Len() int { return (*lexicon.Index)(l).Len() }
 

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"iter"
 	"math"
 	"slices"
 	"strconv"
@@ -28,35 +27,21 @@ const (
 
 // Vectors maps words to vectors of one length. It never changes, and is safe
 // for concurrent use. A nil Vectors is empty.
-type Vectors struct {
-	dim     int
-	words   []string
-	vectors map[string][]float32
-}
+type Vectors struct{ vectors map[string][]float32 }
 
-// VectorOptions narrows what is read from a file of vectors.
+// VectorOptions says how to read a file of vectors. The zero value takes its words
+// as they are.
 type VectorOptions struct {
 	// Stem names a language whose stems replace the words. A stem takes the
 	// vector of its first word in the file, which is its most frequent.
 	Stem string
-	// Keep, if not nil, picks the words (or stems) to hold in memory.
-	Keep func(word string) bool
 }
 
 // ReadVectors reads GloVe or word2vec text, gzipped or not. Words are
 // case-folded as sentences are, and the first of equal words wins.
-func ReadVectors(path string) (*Vectors, error) { return ReadVectorsWith(path, VectorOptions{}) }
-
-// ReadVectorsWith is ReadVectors with options.
-func ReadVectorsWith(path string, o VectorOptions) (*Vectors, error) {
+func ReadVectors(path string, o VectorOptions) (*Vectors, error) {
 	return readFile(path, func(name string, r io.Reader) (*Vectors, error) { return ParseVectors(name, r, o) })
 }
-
-// Dim returns the length of each vector.
-func (v *Vectors) Dim() int { return v.dim }
-
-// Len returns the number of words.
-func (v *Vectors) Len() int { return len(v.words) }
 
 // Lookup returns the vector of a word, which the caller must not change.
 func (v *Vectors) Lookup(word string) ([]float32, bool) {
@@ -67,18 +52,7 @@ func (v *Vectors) Lookup(word string) ([]float32, bool) {
 	return vector, ok
 }
 
-// All yields each word and its vector, in the order of the file.
-func (v *Vectors) All() iter.Seq2[string, []float32] {
-	return func(yield func(string, []float32) bool) {
-		for _, word := range v.words {
-			if !yield(word, v.vectors[word]) {
-				return
-			}
-		}
-	}
-}
-
-// ParseVectors is ReadVectorsWith for a stream. The name is for errors.
+// ParseVectors is ReadVectors for a stream. The name is for errors.
 func ParseVectors(name string, r io.Reader, o VectorOptions) (*Vectors, error) {
 	stem, err := text.Stemmer(o.Stem)
 	if err != nil {
@@ -88,7 +62,7 @@ func ParseVectors(name string, r io.Reader, o VectorOptions) (*Vectors, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	reader := vectorReader{Vectors: &Vectors{vectors: map[string][]float32{}}, stem: stem, keep: o.Keep}
+	reader := vectorReader{vectors: map[string][]float32{}, stem: stem}
 	lines := bufio.NewScanner(decoded)
 	lines.Buffer(nil, maxVectorLineBytes)
 	lines.Split(scanAnyLines)
@@ -109,7 +83,7 @@ func ParseVectors(name string, r io.Reader, o VectorOptions) (*Vectors, error) {
 	case reader.seen < reader.promised:
 		return nil, fmt.Errorf("%s: the first line promises %d words, but the file ends after %d; it may be cut short", name, reader.promised, reader.seen)
 	}
-	return reader.Vectors, nil
+	return &Vectors{reader.vectors}, nil
 }
 
 // scanAnyLines splits at LF, CRLF or a lone CR.
@@ -126,9 +100,9 @@ func scanAnyLines(data []byte, atEOF bool) (advance int, line []byte, err error)
 }
 
 type vectorReader struct {
-	*Vectors
+	vectors        map[string][]float32
 	stem           func(string) string
-	keep           func(string) bool
+	dim            int
 	seen, promised int
 }
 
@@ -159,7 +133,7 @@ func (r *vectorReader) read(line string) error {
 		word, _ = charmap.Windows1252.NewDecoder().String(word) // every byte has a meaning
 	}
 	word = r.stem(text.Fold(word))
-	if _, repeated := r.vectors[word]; repeated || r.keep != nil && !r.keep(word) {
+	if _, repeated := r.vectors[word]; repeated {
 		return nil
 	}
 	fields := strings.Fields(line[end:])
@@ -169,7 +143,7 @@ func (r *vectorReader) read(line string) error {
 	if len(fields) != r.dim {
 		return fmt.Errorf("%.40q has %d numbers, but the first word has %d", line[:end], len(fields), r.dim)
 	}
-	if len(r.words) >= maxVectorNumbers/r.dim {
+	if len(r.vectors) >= maxVectorNumbers/r.dim {
 		return errors.New("the vectors need more than 4 GiB, which is the limit; keep the most frequent words")
 	}
 	vector := make([]float32, r.dim)
@@ -180,8 +154,7 @@ func (r *vectorReader) read(line string) error {
 		}
 		vector[i] = float32(x)
 	}
-	word = strings.Clone(word) // or it would keep its whole line alive
-	r.words, r.vectors[word] = append(r.words, word), vector
+	r.vectors[strings.Clone(word)] = vector // or the word would keep its whole line alive
 	return nil
 }
 

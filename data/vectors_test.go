@@ -15,9 +15,11 @@ func describe(v *data.Vectors, err error) string {
 	if err != nil {
 		return err.Error()
 	}
-	all := fmt.Sprint(v.Len(), "x", v.Dim())
-	for word, vector := range v.All() {
-		all += fmt.Sprint(" ", word, vector)
+	all := ""
+	for _, word := range []string{"cities", "citi", "city", "new", "new york", "5", "café"} {
+		if vector, ok := v.Lookup(word); ok {
+			all += fmt.Sprint(word, vector)
+		}
 	}
 	return all
 }
@@ -27,15 +29,15 @@ func TestVectors(t *testing.T) {
 	files["word2vec"] = "5 2\n" + strings.ReplaceAll(glove, "\n", " \n")
 	files["tabs"] = strings.ReplaceAll(glove, " ", "\t")
 	for name, content := range files {
-		if got := describe(data.ParseVectors("x", strings.NewReader(content), data.VectorOptions{})); got != "3x2 cities[1 2] city[3 4] café[-0.5 0.1]" {
+		if got := describe(data.ParseVectors("x", strings.NewReader(content), data.VectorOptions{})); got != "cities[1 2]city[3 4]café[-0.5 0.1]" {
 			t.Errorf("%s: got %s", name, got)
 		}
 	}
 }
 
 func TestAStemTakesItsMostFrequentWord(t *testing.T) {
-	options := data.VectorOptions{Stem: "english", Keep: func(word string) bool { return word == "citi" }}
-	if got := describe(data.ParseVectors("x", strings.NewReader(glove), options)); got != "1x2 citi[1 2]" {
+	options := data.VectorOptions{Stem: "english"}
+	if got := describe(data.ParseVectors("x", strings.NewReader(glove), options)); got != "citi[1 2]café[-0.5 0.1]" {
 		t.Errorf("got %s", got)
 	}
 }
@@ -55,11 +57,11 @@ func TestBadVectors(t *testing.T) {
 }
 
 func TestGloVe(t *testing.T) {
-	v, err := data.ReadVectorsWith(testkit.Path(t, "vectors/glove-100d.txt.gz"), data.VectorOptions{Keep: func(word string) bool { return word == "river" }})
+	v, err := data.ReadVectors(testkit.Path(t, "vectors/glove-100d.txt.gz"), data.VectorOptions{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	if vector, ok := v.Lookup("River"); !ok || len(vector) != 100 || v.Len() != 1 {
-		t.Errorf("got %d words, and %d numbers for river", v.Len(), len(vector))
+	if vector, ok := v.Lookup("River"); !ok || len(vector) != 100 {
+		t.Errorf("got %d numbers for river", len(vector))
 	}
 }

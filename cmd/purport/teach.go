@@ -108,7 +108,7 @@ func (f *teachFlags) readVectors(c *call, m *model.Model) (err error) {
 		c.warnf("the method auto needs no vectors, so %s is not read", f.vectors)
 	} else if f.vectors != "" {
 		stem := (*parser.Parser)(m).Contents().Pipeline.Stem
-		f.options.Vectors, err = data.ReadVectorsWith(f.vectors, data.VectorOptions{Stem: stem})
+		f.options.Vectors, err = data.ReadVectors(f.vectors, data.VectorOptions{Stem: stem})
 	}
 	return err
 }

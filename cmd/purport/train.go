@@ -144,7 +144,7 @@ func (f *trainFlags) readOptions(c *call) error {
 		}
 	}
 	if f.vectors != "" {
-		o.Vectors, err = data.ReadVectorsWith(f.vectors, data.VectorOptions{Stem: cmp.Or(f.vectorsStem, o.Stem)})
+		o.Vectors, err = data.ReadVectors(f.vectors, data.VectorOptions{Stem: cmp.Or(f.vectorsStem, o.Stem)})
 	}
 	return err
 }

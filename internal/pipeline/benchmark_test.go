@@ -27,7 +27,7 @@ func BenchmarkRead(b *testing.B) {
 		for i := range names {
 			names[i] = data.Name{Phrase: fmt.Sprintf("new town%d", i), Constant: fmt.Sprintf("town%d:c", i)}
 		}
-		lexicon := must(set.pipelineOptions(b).Lexicon.With(names...))(b)
+		lexicon := must(data.NewLexicon(append(set.pipelineOptions(b).Lexicon.Names(), names...)...))(b)
 		benchmarkRead(b, must(pipeline.Learn(set.read(b, set.train), pipeline.Options{Lexicon: lexicon}))(b), set.read(b, set.test))
 	})
 }

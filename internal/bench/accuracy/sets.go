@@ -69,5 +69,5 @@ func findVectors(o Options) (*vectorFile, error) {
 		}
 	}
 	digest, err := sweep.Digest(path)
-	return &vectorFile{digest, sync.OnceValues(func() (*data.Vectors, error) { return data.ReadVectorsWith(path, options) })}, err
+	return &vectorFile{digest, sync.OnceValues(func() (*data.Vectors, error) { return data.ReadVectors(path, options) })}, err
 }

@@ -60,7 +60,7 @@ func (e *experiment) subject(ctx context.Context, b Base) (*subject, error) {
 	s := &subject{forms: map[string]string{}, onCPU: e.Device != "cuda"}
 	var err error
 	if b.Preset == "paper" && e.Vectors != "" {
-		if s.vectors, err = data.ReadVectors(e.Vectors); err != nil {
+		if s.vectors, err = data.ReadVectors(e.Vectors, data.VectorOptions{}); err != nil {
 			return nil, err
 		}
 	}
