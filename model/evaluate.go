@@ -24,15 +24,15 @@ type Score struct {
 // An Outcome is what a model made of one example.
 type Outcome struct {
 	Result
-	Gold    string
+	Gold    string // the example's form
 	Correct bool
 }
 
-// Evaluate parses the examples on the given number of threads, or all cores for 0.
-func (m *Model) Evaluate(ctx context.Context, examples []data.Example, o Options, threads int) (Score, error) {
+// Evaluate parses the examples and scores the forms. A rejected one is wrong.
+func (m *Model) Evaluate(ctx context.Context, examples []data.Example, o Options) (Score, error) {
 	score := Score{Examples: len(examples), Outcomes: make([]Outcome, len(examples))}
 	pipeline := m.parser().Contents().Pipeline
-	err := parser.Each(ctx, len(examples), threads, func(i int) error {
+	err := parser.Each(ctx, len(examples), o.Threads, func(i int) error {
 		result, err := m.ParseWith(examples[i].Sentence, o)
 		if err != nil {
 			return parser.Locate(examples[i], err)

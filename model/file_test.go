@@ -1,6 +1,7 @@
 package model_test
 
 import (
+	"context"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -53,7 +54,7 @@ func loadGolden(t *testing.T) *model.Model {
 
 func TestGoldenModelOpensWhole(t *testing.T) {
 	m := loadGolden(t)
-	if score, err := m.Evaluate(t.Context(), goldenExamples(t), model.Options{}, 0); err != nil || score.Accuracy < 0.9 {
+	if score, err := m.Evaluate(t.Context(), goldenExamples(t), model.Options{}); err != nil || score.Accuracy < 0.9 {
 		t.Errorf("it has %v of its own examples right (%v)", score.Accuracy, err)
 	}
 	copied := filepath.Join(t.TempDir(), "copy")
@@ -152,7 +153,7 @@ func TestASentenceParsesTheSameAloneAndAmongOthers(t *testing.T) {
 	for range 4 {
 		group.Go(func() {
 			var got []model.Result
-			for result, err := range shared.ParseAll(t.Context(), slices.Values(sentences), model.Options{}, 3) {
+			for result, err := range shared.ParseAll(t.Context(), slices.Values(sentences), model.Options{Threads: 3}) {
 				if got = append(got, result); err != nil {
 					t.Error(err)
 				}
@@ -175,7 +176,7 @@ func TestAStreamAnswersBeforeItsNextSentenceArrives(t *testing.T) {
 		}
 	}
 	count := 0
-	for range loadGolden(t).ParseAll(t.Context(), sentences, model.Options{}, 2) {
+	for range loadGolden(t).ParseAll(t.Context(), sentences, model.Options{Threads: 2}) {
 		if count++; count == 3 {
 			break
 		}
@@ -184,5 +185,22 @@ func TestAStreamAnswersBeforeItsNextSentenceArrives(t *testing.T) {
 	close(answered)
 	if count != 3 {
 		t.Errorf("got %d results", count)
+	}
+}
+
+func TestAStreamEndsWithItsContextWhileItWaitsForASentence(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	silent := func(yield func(string) bool) {
+		yield("turn off the hall lights")
+		<-t.Context().Done()
+	}
+	var got []error
+	for _, err := range loadGolden(t).ParseAll(ctx, silent, model.Options{}) {
+		got = append(got, err)
+		cancel()
+	}
+	if !slices.Equal(got, []error{nil, context.Canceled}) {
+		t.Errorf("got the errors %v", got)
 	}
 }

@@ -19,7 +19,7 @@ func Load(path string) (*Model, error) { return LoadWith(path, LoadOptions{}) }
 
 // LoadOptions says how to run a model.
 type LoadOptions struct {
-	// Device is "cpu" or "cuda".
+	// Device is "cpu", the default, or "cuda".
 	Device string
 	// Attention is the mechanism that the model was trained with, if not the default.
 	Attention attention.Mechanism

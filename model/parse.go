@@ -7,9 +7,10 @@ import (
 
 // Options says how to parse. The zero value asks for the best form.
 type Options struct {
-	// Beam is the width of the search. Zero means the model's own.
+	// Beam is the width of the search, up to 256. Zero means the model's own.
 	Beam int
-	// NBest asks for up to that many different forms, in Result.Alternatives.
+	// NBest asks for up to that many different forms, in Result.Alternatives. It
+	// has the same limit.
 	NBest int
 	// Lexicon adds names to the model's.
 	Lexicon *data.Lexicon
@@ -17,6 +18,8 @@ type Options struct {
 	MinConfidence float64
 	// Explain asks for Result.Explanation.
 	Explain bool
+	// Threads is the most cores that ParseAll and Evaluate use. Zero means all.
+	Threads int
 }
 
 func (o Options) internal() parser.Options {
@@ -38,6 +41,7 @@ type Result struct {
 	// UnknownWords lists the words that the model had to guess round.
 	UnknownWords []string `json:"unknown_words"`
 	// Alternatives lists the likeliest forms, best first, if NBest asked for them.
+	// MinConfidence rejects none of these.
 	Alternatives []Alternative `json:"n_best,omitempty"`
 	// Explanation is there if Explain asked for it and the sentence has words.
 	Explanation *Explanation `json:"explanation,omitempty"`

@@ -3,31 +3,28 @@ package model
 import (
 	"context"
 	"iter"
-	"runtime"
+
+	"github.com/purport/purport/internal/cores"
 )
 
 // aheadPerThread is how many sentences a stream reads beyond the one it waits for.
 const aheadPerThread = 16
 
-// ParseAll parses a stream of sentences on the given number of threads, or all
-// cores for 0. It yields each result as soon as it and all before it are ready.
-// A sentence that fails yields its error, and the stream goes on. If the context
-// ends, the stream ends with its error.
+// ParseAll parses a stream of sentences, several at once. It yields each result as
+// soon as it and all before it are ready. A sentence that fails yields its error,
+// and the stream goes on. If the context ends, so does the stream, with its error.
 //
 // The sentences are read on another goroutine. If the loop ends early, that one
 // ends when its next sentence arrives.
-func (m *Model) ParseAll(ctx context.Context, sentences iter.Seq[string], o Options, threads int) iter.Seq2[Result, error] {
+func (m *Model) ParseAll(ctx context.Context, sentences iter.Seq[string], o Options) iter.Seq2[Result, error] {
 	type job struct {
 		result Result
 		err    error
 		done   chan struct{}
 	}
-	if cores := runtime.GOMAXPROCS(0); threads <= 0 || threads > cores {
-		threads = cores
-	}
+	threads := cores.Limit(o.Threads)
 	return func(yield func(Result, error) bool) {
 		ctx, cancel := context.WithCancel(ctx)
-		defer cancel()
 		ordered, running := make(chan *job, aheadPerThread*threads), make(chan struct{}, threads)
 		go func() {
 			defer close(ordered)
@@ -48,23 +45,32 @@ func (m *Model) ParseAll(ctx context.Context, sentences iter.Seq[string], o Opti
 				}()
 			}
 		}()
-		wanted := true
-		for j := range ordered {
-			<-j.done
-			if wanted = yield(j.result, j.err); !wanted {
-				break
-			}
-		}
-		if wanted && ctx.Err() != nil {
-			yield(Result{}, ctx.Err())
-		}
 		// No parse outlives the loop, so that the model may be closed.
-		cancel()
-		for range threads {
-			running <- struct{}{}
-		}
-		for range threads {
-			<-running
+		defer func() {
+			cancel()
+			for range threads {
+				running <- struct{}{}
+			}
+			for range threads {
+				<-running
+			}
+		}()
+		for {
+			var j *job // stays nil at the end of the sentences, or of the context
+			select {
+			case j = <-ordered:
+			case <-ctx.Done():
+			}
+			if j != nil {
+				<-j.done
+			}
+			if err := ctx.Err(); err != nil {
+				yield(Result{}, err)
+				return
+			}
+			if j == nil || !yield(j.result, j.err) {
+				return
+			}
 		}
 	}
 }

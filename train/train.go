@@ -7,13 +7,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"runtime"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/purport/purport/data"
 	"github.com/purport/purport/internal/confidence"
+	"github.com/purport/purport/internal/cores"
 	"github.com/purport/purport/internal/device/open"
 	"github.com/purport/purport/internal/network"
 	"github.com/purport/purport/internal/optimise"
@@ -160,10 +160,7 @@ func (r *run) setUp(examples []data.Example) (err error) {
 // coordination, and to threads within each after that.
 func (r *run) addMembers() error {
 	o, recipe := r.options, r.corpus.recipe
-	threads := runtime.GOMAXPROCS(0)
-	if o.Threads > 0 {
-		threads = min(threads, o.Threads)
-	}
+	threads := cores.Limit(o.Threads)
 	r.together = min(threads, recipe.Members)
 	if o.Device == "cuda" {
 		r.together = recipe.Members

@@ -43,7 +43,7 @@ func mustTrain(t *testing.T, examples []data.Example, o Options) (*model.Model, 
 
 func accuracy(t *testing.T, m *model.Model, examples []data.Example) float64 {
 	t.Helper()
-	score, err := m.Evaluate(t.Context(), examples, model.Options{}, 1)
+	score, err := m.Evaluate(t.Context(), examples, model.Options{Threads: 1})
 	if err != nil {
 		t.Fatal(err)
 	}

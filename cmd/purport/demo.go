@@ -72,7 +72,7 @@ func (d *demo) train(ctx context.Context) error {
 	if endProgress(); err != nil {
 		return err
 	}
-	score, err := m.Evaluate(ctx, test, model.Options{}, d.threads)
+	score, err := m.Evaluate(ctx, test, model.Options{Threads: d.threads})
 	if err != nil {
 		return err
 	}

@@ -36,7 +36,7 @@ func newEvalCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		score, err := m.Evaluate(c.Context(), examples, parsing.options, c.threads)
+		score, err := m.Evaluate(c.Context(), examples, parsing.options)
 		if err != nil {
 			return err
 		}
@@ -51,7 +51,7 @@ func newEvalCommand() *cobra.Command {
 		// The report shows every guess, and what each threshold would do.
 		if parsing.options.MinConfidence > 0 {
 			parsing.options.MinConfidence = 0
-			if score, err = m.Evaluate(c.Context(), examples, parsing.options, c.threads); err != nil {
+			if score, err = m.Evaluate(c.Context(), examples, parsing.options); err != nil {
 				return err
 			}
 		}

@@ -66,6 +66,7 @@ func (f *parsingFlags) load(c *call) (m *model.Model, err error) {
 	if p := f.options.MinConfidence; !(p >= 0 && p <= 1) {
 		return nil, usagef("--min-confidence must be between 0 and 1, not %v", p)
 	}
+	f.options.Threads = c.threads
 	if f.lexicon != "" {
 		if f.options.Lexicon, err = data.ReadLexicon(f.lexicon); err != nil {
 			return nil, err

@@ -40,7 +40,7 @@ to standard error, or with --json into the sentence's object.`,
 			sentences = inputLines(c.InOrStdin(), &readErr)
 		}
 		number, failures := 0, 0
-		for result, err := range m.ParseAll(c.Context(), sentences, f.options, c.threads) {
+		for result, err := range m.ParseAll(c.Context(), sentences, f.options) {
 			if number++; err != nil {
 				c.warnf("sentence %d: %v", number, err)
 				failures++

@@ -3,23 +3,20 @@ package parser
 import (
 	"context"
 	"fmt"
-	"runtime"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/purport/purport/data"
+	"github.com/purport/purport/internal/cores"
 )
 
 // Each calls do for 0 to n−1 on the given number of goroutines, or one for each
 // core. It stops at the first error, or when the context ends.
 func Each(ctx context.Context, n, threads int, do func(i int) error) error {
-	if cores := runtime.GOMAXPROCS(0); threads <= 0 || threads > cores {
-		threads = cores
-	}
 	group, ctx := errgroup.WithContext(ctx)
 	var next atomic.Int64
-	for range min(n, threads) {
+	for range min(n, cores.Limit(threads)) {
 		group.Go(func() error {
 			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
 				if err := ctx.Err(); err != nil {

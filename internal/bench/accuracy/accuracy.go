@@ -163,7 +163,7 @@ func (r run) do(ctx context.Context) (_ Result, err error) {
 	}
 	defer m.Close()
 	r.Seconds = time.Since(began).Seconds()
-	score, err := m.Evaluate(ctx, r.split.test, model.Options{}, 1)
+	score, err := m.Evaluate(ctx, r.split.test, model.Options{Threads: 1})
 	if err != nil {
 		return Result{}, err
 	}

@@ -135,7 +135,7 @@ func ownRun(s *loaded, all []*loaded, seed int, o Options) sweep.Run[outcome] {
 }
 
 func measure(ctx context.Context, m *model.Model, s *loaded, offTopic []string, keepCases bool) (outcome, error) {
-	score, err := m.Evaluate(ctx, s.testing, model.Options{}, 1)
+	score, err := m.Evaluate(ctx, s.testing, model.Options{Threads: 1})
 	if err != nil {
 		return outcome{}, err
 	}

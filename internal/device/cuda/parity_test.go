@@ -76,8 +76,9 @@ func moved(t *testing.T, m *model.Model, to string) *model.Model {
 // wantSameParses parses on two goroutines, and so on two streams.
 func wantSameParses(t *testing.T, m, other *model.Model, o model.Options, on []data.Example) {
 	t.Helper()
-	got, err := m.Evaluate(t.Context(), on, o, 2)
-	want, otherErr := other.Evaluate(t.Context(), on, o, 2)
+	o.Threads = 2
+	got, err := m.Evaluate(t.Context(), on, o)
+	want, otherErr := other.Evaluate(t.Context(), on, o)
 	if err := errors.Join(err, otherErr); err != nil {
 		t.Fatal(err)
 	}

@@ -4,8 +4,8 @@ package open
 
 import (
 	"fmt"
-	"runtime"
 
+	"github.com/purport/purport/internal/cores"
 	"github.com/purport/purport/internal/device"
 	"github.com/purport/purport/internal/device/cpu"
 	"github.com/purport/purport/internal/kernel"
@@ -25,10 +25,7 @@ func Device(name string, o Options) (device.Device, error) {
 		if err != nil {
 			return nil, err
 		}
-		if cores := runtime.GOMAXPROCS(0); o.Threads <= 0 || o.Threads > cores {
-			o.Threads = cores
-		}
-		return cpu.New(kernels, o.Precision, o.Threads), nil
+		return cpu.New(kernels, o.Precision, cores.Limit(o.Threads)), nil
 	case "cuda":
 		return openCUDA()
 	}
