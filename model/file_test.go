@@ -20,21 +20,11 @@ import (
 )
 
 // goldenExamples is what the golden model was trained on.
-func goldenExamples(t testing.TB) []data.Example {
-	examples, err := data.ParseExamples("sample", strings.NewReader(sample.Train), data.ReadOptions{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return examples[:200]
-}
+func goldenExamples() []data.Example { return sample.TrainingSet()[:200] }
 
 func goldenPath(t testing.TB) string {
 	return testkit.Golden(t, "v1.safetensors", func(path string) error {
-		names, err := data.ParseLexicon("sample", strings.NewReader(sample.Lexicon))
-		if err != nil {
-			return err
-		}
-		m, _, err := train.Train(t.Context(), goldenExamples(t), train.Options{Lexicon: names, Hidden: 24, Members: 1, Epochs: 300, Precision: "f32"})
+		m, _, err := train.Train(t.Context(), goldenExamples(), train.Options{Lexicon: sample.Names(), Hidden: 24, Members: 1, Epochs: 300, Precision: "f32"})
 		if err != nil {
 			return err
 		}
@@ -54,7 +44,7 @@ func loadGolden(t *testing.T) *model.Model {
 
 func TestGoldenModelOpensWhole(t *testing.T) {
 	m := loadGolden(t)
-	if score, err := m.Evaluate(t.Context(), goldenExamples(t), model.Options{}); err != nil || score.Accuracy < 0.9 {
+	if score, err := m.Evaluate(t.Context(), goldenExamples(), model.Options{}); err != nil || score.Accuracy < 0.9 {
 		t.Errorf("it has %v of its own examples right (%v)", score.Accuracy, err)
 	}
 	copied := filepath.Join(t.TempDir(), "copy")
@@ -117,9 +107,7 @@ func FuzzLoad(f *testing.F) {
 	f.Fuzz(func(t *testing.T, key uint8, at uint16, length uint8, text string) {
 		path, err := rewritten(t, func(file *tensorfile.File) {
 			name := keys[int(key)%len(keys)]
-			old := file.Metadata[name]
-			from := int(at) % len(old)
-			file.Metadata[name] = old[:from] + text + old[min(from+int(length), len(old)):]
+			file.Metadata[name] = testkit.Splice(file.Metadata[name], int(at), int(length), text)
 		})
 		if err != nil {
 			t.Skip(err)
@@ -141,7 +129,7 @@ func FuzzLoad(f *testing.F) {
 func TestASentenceParsesTheSameAloneAndAmongOthers(t *testing.T) {
 	var sentences []string
 	var want []model.Result
-	for _, e := range goldenExamples(t)[:40] {
+	for _, e := range goldenExamples()[:40] {
 		result, err := loadGolden(t).Parse(e.Sentence)
 		if err != nil {
 			t.Fatal(err)

@@ -19,15 +19,8 @@ import (
 
 // trainHome trains on the embedded sample.
 func trainHome(o train.Options) (*model.Model, error) {
-	examples, err := data.ParseExamples("sample", strings.NewReader(sample.Train), data.ReadOptions{})
-	if err != nil {
-		return nil, err
-	}
-	if o.Lexicon, err = data.ParseLexicon("names", strings.NewReader(sample.Lexicon)); err != nil {
-		return nil, err
-	}
-	o.Threads = 1
-	m, _, err := train.Train(context.Background(), examples, o)
+	o.Lexicon, o.Threads = sample.Names(), 1
+	m, _, err := train.Train(context.Background(), sample.TrainingSet(), o)
 	return m, err
 }
 
@@ -169,8 +162,8 @@ func BenchmarkMillionNames(b *testing.B) {
 	}
 	lexicon, errNames := data.NewLexicon(names...)
 	m, errTraining := homeOnce() // a small network leaves the lexicon a larger share of the time
-	examples, err := data.ParseExamples("sample", strings.NewReader(sample.Test), data.ReadOptions{})
-	if err = errors.Join(err, errNames, errTraining); err != nil {
+	examples := sample.TestSet()
+	if err := errors.Join(errNames, errTraining); err != nil {
 		b.Fatal(err)
 	}
 	var spent [2]time.Duration

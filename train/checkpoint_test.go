@@ -71,14 +71,10 @@ const goldenStop = 395 // epochs
 // goldenRun returns what the golden checkpoint's run was given. It sets every
 // option that is part of an origin.
 func goldenRun(t testing.TB) ([]data.Example, Options) {
-	examples, errExamples := data.ParseExamples("sample", strings.NewReader(sample.Train), data.ReadOptions{})
-	names, errNames := data.ParseLexicon("sample", strings.NewReader(sample.Lexicon))
-	if err := errors.Join(errExamples, errNames); err != nil {
-		t.Fatal(err)
-	}
+	examples := sample.TrainingSet()
 	return examples[:20], Options{
 		Hidden: 8, Layers: 1, Batch: 20, Epochs: 400, Members: 1, Rate: 0.007, Pairs: new(0), Seed: 1, Precision: "f32", Threads: 1,
-		Dev: examples[20:22], Lexicon: names, Vectors: mustVectors(t, "the 1 -0.5\nlight 0.25 2\n"), Stem: "english", Unordered: []string{"and"},
+		Dev: examples[20:22], Lexicon: sample.Names(), Vectors: mustVectors(t, "the 1 -0.5\nlight 0.25 2\n"), Stem: "english", Unordered: []string{"and"},
 	}
 }
 
@@ -216,9 +212,7 @@ func FuzzResume(f *testing.F) {
 	f.Fuzz(func(t *testing.T, key uint8, at uint16, length uint8, text string) {
 		path, err := goldenCheckpoint(t, func(file *tensorfile.File) {
 			name := keys[int(key)%len(keys)]
-			old := file.Metadata[name]
-			from := int(at) % len(old)
-			file.Metadata[name] = old[:from] + text + old[min(from+int(length), len(old)):]
+			file.Metadata[name] = testkit.Splice(file.Metadata[name], int(at), int(length), text)
 		})
 		if err != nil {
 			t.Skip(err)

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"strings"
 	"time"
 
@@ -15,8 +14,11 @@ import (
 	"github.com/purport/purport/train"
 )
 
-// demoEpochs is fewer than the preset's, which this regular sample does not need.
-const demoEpochs = 12
+// trainSample trains on the embedded sample, which is so regular that it needs
+// fewer epochs than the preset's.
+func trainSample(ctx context.Context, threads int, progress func(train.Progress)) (*model.Model, train.Report, error) {
+	return train.Train(ctx, sample.TrainingSet(), train.Options{Lexicon: sample.Names(), Epochs: 12, Seed: 1, Threads: threads, Progress: progress})
+}
 
 func newDemoCommand() *cobra.Command {
 	return withAction(&cobra.Command{
@@ -60,19 +62,13 @@ func (d *demo) record(value any) {
 }
 
 func (d *demo) train(ctx context.Context) error {
-	examples, errTrain := data.ParseExamples("train.tsv", strings.NewReader(sample.Train), data.ReadOptions{})
-	test, errTest := data.ParseExamples("test.tsv", strings.NewReader(sample.Test), data.ReadOptions{})
-	names, errNames := data.ParseLexicon("lexicon.tsv", strings.NewReader(sample.Lexicon))
-	if err := errors.Join(errTrain, errTest, errNames); err != nil {
-		return err
-	}
-	d.say("Training on %d model-labelled commands to a home assistant...", len(examples))
+	d.say("Training on %d model-labelled commands to a home assistant...", len(sample.TrainingSet()))
 	progress, endProgress := d.trainingProgress()
-	m, report, err := train.Train(ctx, examples, train.Options{Lexicon: names, Epochs: demoEpochs, Seed: 1, Threads: d.threads, Progress: progress})
+	m, report, err := trainSample(ctx, d.threads, progress)
 	if endProgress(); err != nil {
 		return err
 	}
-	score, err := m.Evaluate(ctx, test, model.Options{Threads: d.threads})
+	score, err := m.Evaluate(ctx, sample.TestSet(), model.Options{Threads: d.threads})
 	if err != nil {
 		return err
 	}

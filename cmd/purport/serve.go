@@ -15,7 +15,6 @@ import (
 	"github.com/purport/purport/internal/server"
 	"github.com/purport/purport/internal/store"
 	"github.com/purport/purport/model"
-	"github.com/purport/purport/train"
 )
 
 const tokenVariable = "PURPORT_TOKEN"
@@ -121,5 +120,6 @@ func (f *serveFlags) load(ctx context.Context) (*model.Model, error) {
 		return model.Load(f.model)
 	}
 	f.config.Log.Info("training the embedded sample, since no -m was given")
-	return server.TrainSample(ctx, train.Options{Epochs: demoEpochs, Seed: 1, Threads: f.config.Threads})
+	m, _, err := trainSample(ctx, f.config.Threads, nil)
+	return m, err
 }

@@ -47,3 +47,10 @@ func File(t testing.TB, name, content string) string {
 	}
 	return path
 }
+
+// Splice replaces up to length bytes of a text that is not empty, from any
+// position: a fuzzer's way to damage a valid file.
+func Splice(text string, at, length int, replacement string) string {
+	at %= len(text)
+	return text[:at] + replacement + text[min(at+length, len(text)):]
+}
