@@ -46,6 +46,9 @@ func newEvalCommand() *cobra.Command {
 			c.printf("%d of %d right: %.1f%%\n", score.Correct, score.Examples, 100*score.Accuracy)
 		}
 		if page == "" {
+			if score.Correct < score.Examples && !c.json {
+				c.warnf("to see what went wrong, add --report errors.html")
+			}
 			return nil
 		}
 		// The report shows every guess, and what each threshold would do.

@@ -13,6 +13,7 @@ import (
 	"github.com/purport/purport/data"
 	"github.com/purport/purport/internal/atomicfile"
 	"github.com/purport/purport/internal/parser"
+	"github.com/purport/purport/internal/text"
 	"github.com/purport/purport/train"
 )
 
@@ -110,6 +111,15 @@ func (f *trainFlags) check(c *call, input string) error {
 		if flag := c.Flags().Lookup(name); flag.Changed && flag.Value.String() == "0" {
 			return usagef("--%s must be above 0", name)
 		}
+	}
+	if f.dev == "" && f.devForms != "" {
+		return usagef("--dev-forms needs --dev")
+	}
+	if f.vectors == "" && f.vectorsStem != "" {
+		return usagef("--stem-vectors needs --vectors")
+	}
+	if _, err := text.Stemmer(f.vectorsStem); err != nil {
+		return usagef("--stem-vectors: %w", err)
 	}
 	if c.Flags().Changed("pairs") {
 		f.options.Pairs = &f.pairs

@@ -52,6 +52,7 @@ func TestTrainParseAndEval(t *testing.T) {
 		{"", []string{"parse", "--json", ""}, exitDone, `{"sentence":"","form":"","confidence":0,"unknown_words":[]}` + "\n", ""},
 		{"", []string{"parse", "--beam", "0", "x"}, exitUsage, "", "--beam"},
 		{"", []string{"eval", examples}, exitDone, "4 of 4 right: 100.0%\n", ""},
+		{"fly to york\t(swim york:city)\n", []string{"eval", "-"}, exitDone, "0 of 1 right: 0.0%\n", "--report"},
 	} {
 		status, stdout, stderr := invoke(t.Context(), c.stdin, append(c.args, "-m", m)...)
 		if status != c.status || stdout != c.stdout || !strings.Contains(stderr, c.stderr) || c.stderr == "" && stderr != "" {
@@ -89,7 +90,11 @@ func TestBadInputGetsOneMessageAndHarmsNothing(t *testing.T) {
 			t.Errorf("%s: status %d, output %q, errors %q", want, status, stdout, stderr)
 		}
 	}
-	for _, args := range [][]string{{"train", examples}, {"train", examples, "-o", examples}, {"train", examples, "-o", m, "--epochs", "0"}, {"trian"}} {
+	for _, args := range [][]string{
+		{"train", examples}, {"train", examples, "-o", examples}, {"train", examples, "-o", m, "--epochs", "0"}, {"trian"},
+		{"train", examples, "-o", m, "--dev-forms", examples}, {"train", examples, "-o", m, "--stem-vectors", "english"},
+		{"train", examples, "-o", m, "--vectors", examples, "--stem-vectors", "klingon"},
+	} {
 		if status, _, stderr := invoke(t.Context(), "", args...); status != exitUsage {
 			t.Errorf("%q: status %d, errors %q", args, status, stderr)
 		}
