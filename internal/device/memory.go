@@ -11,6 +11,9 @@ type Matrix struct {
 	Host   []float32 // the values, on a device that shares the host's memory
 	Addr   uint64    // their address, on a device with memory of its own
 	Packed any       // what Freeze prepared, if anything
+	// Rough lets a bf16 device round a frozen matrix, and what it multiplies, to
+	// eight bits. It is for forward passes alone.
+	Rough bool
 }
 
 // Len returns the number of elements.

@@ -21,6 +21,9 @@ var avx2 = Set{
 	Adam:           adamAVX2,
 	copyRows:       copyRowsAVX2,
 	pairRows:       pairRowsAVX2,
+	largest:        largestAVX2,
+	roundToBytes:   roundToBytesAVX2,
+	addSums:        addSumsAVX2,
 	transposeStrip: transposeStripAVX2,
 	panelWidth:     16,
 	float32Tiles: tiles{
@@ -101,6 +104,15 @@ func copyRowsAVX2(dst, src []float32, rows, cols, dstStride, srcStride int)
 
 //go:noescape
 func pairRowsAVX2(dst, low, high []float32, rows, cols, dstStride, srcStride int)
+
+//go:noescape
+func largestAVX2(x []float32) float32
+
+//go:noescape
+func roundToBytesAVX2(dst, src []float32, scale, rounder float32)
+
+//go:noescape
+func addSumsAVX2(dst, base, sums, scales []float32, scale float32)
 
 //go:noescape
 func transposeStripAVX2(dst, src []float32, blocks, dstStride, srcStride int)

@@ -21,6 +21,9 @@ var avx512 = Set{
 	Adam:           adamAVX512,
 	copyRows:       copyRowsAVX512,
 	pairRows:       pairRowsAVX512,
+	largest:        largestAVX512,
+	roundToBytes:   roundToBytesAVX512,
+	addSums:        addSumsAVX512,
 	transposeStrip: transposeStripAVX512,
 	panelWidth:     32,
 	float32Tiles: tiles{
@@ -99,6 +102,44 @@ var avx512 = Set{
 		},
 		peak: peakBF16AVX512,
 	},
+	byteTiles: tiles{
+		whole: []tileFunc{
+			tile1x32BytesAVX512,
+			tile2x32BytesAVX512,
+			tile3x32BytesAVX512,
+			tile4x32BytesAVX512,
+			tile5x32BytesAVX512,
+			tile6x32BytesAVX512,
+			tile7x32BytesAVX512,
+			tile8x32BytesAVX512,
+			tile9x32BytesAVX512,
+			tile10x32BytesAVX512,
+			tile11x32BytesAVX512,
+			tile12x32BytesAVX512,
+		},
+		half: []tileFunc{
+			tile1x16BytesAVX512,
+			tile2x16BytesAVX512,
+			tile3x16BytesAVX512,
+			tile4x16BytesAVX512,
+			tile5x16BytesAVX512,
+			tile6x16BytesAVX512,
+			tile7x16BytesAVX512,
+			tile8x16BytesAVX512,
+			tile9x16BytesAVX512,
+			tile10x16BytesAVX512,
+			tile11x16BytesAVX512,
+			tile12x16BytesAVX512,
+		},
+		long: []tileFunc{
+			tile1x64BytesAVX512,
+			tile1x96BytesAVX512,
+			tile1x128BytesAVX512,
+			tile1x160BytesAVX512,
+			tile1x192BytesAVX512,
+		},
+		peak: peakBytesAVX512,
+	},
 }
 
 //go:noescape
@@ -151,6 +192,15 @@ func copyRowsAVX512(dst, src []float32, rows, cols, dstStride, srcStride int)
 
 //go:noescape
 func pairRowsAVX512(dst, low, high []float32, rows, cols, dstStride, srcStride int)
+
+//go:noescape
+func largestAVX512(x []float32) float32
+
+//go:noescape
+func roundToBytesAVX512(dst, src []float32, scale, rounder float32)
+
+//go:noescape
+func addSumsAVX512(dst, base, sums, scales []float32, scale float32)
 
 //go:noescape
 func transposeStripAVX512(dst, src []float32, blocks, dstStride, srcStride int)
@@ -334,3 +384,93 @@ func tile1x192BF16AVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aS
 
 //go:noescape
 func peakBF16AVX512(steps int)
+
+//go:noescape
+func tile1x32BytesAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+
+//go:noescape
+func tile2x32BytesAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+
+//go:noescape
+func tile3x32BytesAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+
+//go:noescape
+func tile4x32BytesAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+
+//go:noescape
+func tile5x32BytesAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+
+//go:noescape
+func tile6x32BytesAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+
+//go:noescape
+func tile7x32BytesAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+
+//go:noescape
+func tile8x32BytesAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+
+//go:noescape
+func tile9x32BytesAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+
+//go:noescape
+func tile10x32BytesAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+
+//go:noescape
+func tile11x32BytesAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+
+//go:noescape
+func tile12x32BytesAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+
+//go:noescape
+func tile1x16BytesAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+
+//go:noescape
+func tile2x16BytesAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+
+//go:noescape
+func tile3x16BytesAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+
+//go:noescape
+func tile4x16BytesAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+
+//go:noescape
+func tile5x16BytesAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+
+//go:noescape
+func tile6x16BytesAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+
+//go:noescape
+func tile7x16BytesAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+
+//go:noescape
+func tile8x16BytesAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+
+//go:noescape
+func tile9x16BytesAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+
+//go:noescape
+func tile10x16BytesAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+
+//go:noescape
+func tile11x16BytesAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+
+//go:noescape
+func tile12x16BytesAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+
+//go:noescape
+func tile1x64BytesAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+
+//go:noescape
+func tile1x96BytesAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+
+//go:noescape
+func tile1x128BytesAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+
+//go:noescape
+func tile1x160BytesAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+
+//go:noescape
+func tile1x192BytesAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+
+//go:noescape
+func peakBytesAVX512(steps int)

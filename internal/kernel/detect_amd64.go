@@ -9,6 +9,9 @@ func assemblySets() []*Set {
 		if !cpu.X86.HasAVX512BF16 {
 			set.bfloat16Tiles = tiles{}
 		}
+		if !cpu.X86.HasAVX512VNNI {
+			set.byteTiles = tiles{}
+		}
 		sets = append(sets, &set)
 	}
 	if cpu.X86.HasAVX2 && cpu.X86.HasFMA {

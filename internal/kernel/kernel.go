@@ -42,8 +42,12 @@ type Set struct {
 	pairRows       func(dst, low, high []float32, rows, cols, dstStride, srcStride int)
 	transposeStrip func(dst, src []float32, blocks, dstStride, srcStride int)
 
-	panelWidth                  int
-	float32Tiles, bfloat16Tiles tiles
+	largest      func(x []float32) float32
+	roundToBytes func(dst, src []float32, scale, rounder float32)
+	addSums      func(dst, base, sums, scales []float32, scale float32)
+
+	panelWidth                             int
+	float32Tiles, bfloat16Tiles, byteTiles tiles
 }
 
 var portable = Set{
@@ -53,6 +57,7 @@ var portable = Set{
 	Tanh: tanhPlain, TanhGrad: tanhGradPlain, Gates: gatesPlain, Cell: cellPlain, CellGrad: cellGradPlain,
 	RMSProp: rmsPropPlain, Adam: adamPlain,
 	copyRows: copyRowsPlain, pairRows: pairRowsPlain, transposeStrip: transposeStripPlain,
+	largest: largestPlain, roundToBytes: roundToBytesPlain, addSums: addSumsPlain,
 	panelWidth:   plainPanelWidth,
 	float32Tiles: plainTiles(),
 }

@@ -79,6 +79,15 @@ var calls = map[string]func(s *Set, n int, x [6][]float32) float32{
 		return 0
 	},
 	"copyRows": func(s *Set, n int, x [6][]float32) float32 { s.copyRows(x[0], x[1], 2, n, 2*n+1, n+1); return 0 },
+	"largest":  func(s *Set, n int, x [6][]float32) float32 { return s.largest(x[0][:n]) },
+	"roundToBytes": func(s *Set, n int, x [6][]float32) float32 {
+		s.roundToBytes(x[0][:n], x[1], 10, unsignedRounder)
+		for i, word := range x[0][:n] { // each half as a number that can be compared
+			x[0][i], x[2][i] = float32(math.Float32bits(word)>>16), float32(math.Float32bits(word)&0xffff)
+		}
+		return 0
+	},
+	"addSums":  func(s *Set, n int, x [6][]float32) float32 { s.addSums(x[0][:n], x[1], x[2], x[3], 1e-9); return 0 },
 	"pairRows": func(s *Set, n int, x [6][]float32) float32 { s.pairRows(x[0], x[1], x[2], 2, n, 2*n+1, n+1); return 0 },
 }
 

@@ -21,6 +21,9 @@ var neon = Set{
 	Adam:           adamNEON,
 	copyRows:       copyRowsNEON,
 	pairRows:       pairRowsNEON,
+	largest:        largestNEON,
+	roundToBytes:   roundToBytesNEON,
+	addSums:        addSumsNEON,
 	transposeStrip: transposeStripPlain,
 	panelWidth:     16,
 	float32Tiles: tiles{
@@ -101,6 +104,15 @@ func copyRowsNEON(dst, src []float32, rows, cols, dstStride, srcStride int)
 
 //go:noescape
 func pairRowsNEON(dst, low, high []float32, rows, cols, dstStride, srcStride int)
+
+//go:noescape
+func largestNEON(x []float32) float32
+
+//go:noescape
+func roundToBytesNEON(dst, src []float32, scale, rounder float32)
+
+//go:noescape
+func addSumsNEON(dst, base, sums, scales []float32, scale float32)
 
 //go:noescape
 func tile1x16NEON(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)

@@ -1889,6 +1889,231 @@ done5:
 	BGT repeat1
 	RET
 
+// func largestNEON(x []float32) float32
+TEXT ·largestNEON(SB), NOSPLIT, $0-28
+	MOVD x_base+0(FP), R0
+	MOVD $pool<>+0(SB), R22
+	VLD1R (R22), [V0.S4]
+	MOVD x_len+8(FP), R21
+	MOVD ZR, R20
+
+sweep1:
+	CMP $4, R21
+	BLT done2
+	ADD R20<<2, R0, R22
+	FMOVQ (R22), F1
+	MOVD $pool<>+88(SB), R22
+	VLD1R (R22), [V2.S4]
+	WORD $0x4e221c23 // AND V2, V1, V3
+	WORD $0x4e23f400 // FMAX V3, V0, V0
+	ADD $4, R20
+	SUB $4, R21
+	B sweep1
+
+done2:
+
+sweep3:
+	CMP $1, R21
+	BLT done4
+	ADD R20<<2, R0, R22
+	FMOVS (R22), F1
+	MOVD $pool<>+88(SB), R22
+	VLD1R (R22), [V2.S4]
+	WORD $0x4e221c23 // AND V2, V1, V3
+	WORD $0x4e23f401 // FMAX V3, V0, V1
+	VMOV V1.S[0], V0.S[0]
+	ADD $1, R20
+	SUB $1, R21
+	B sweep3
+
+done4:
+	WORD $0x6e20f400 // FMAXP V0, V0, V0
+	WORD $0x6e20f400 // FMAXP V0, V0, V0
+	FMOVS F0, ret+24(FP)
+	RET
+
+// func roundToBytesNEON(dst, src []float32, scale, rounder float32)
+TEXT ·roundToBytesNEON(SB), NOSPLIT, $0-56
+	MOVD src_base+24(FP), R0
+	MOVD dst_len+8(FP), R1
+	ADD R1<<2, R0, R1
+	MOVD dst_len+8(FP), R2
+	ADD R2<<2, R1, R2
+	MOVD dst_len+8(FP), R3
+	ADD R3<<2, R2, R3
+	MOVD dst_base+0(FP), R4
+	MOVD dst_len+8(FP), R21
+	MOVD ZR, R20
+
+sweep1:
+	CMP $4, R21
+	BLT done2
+	MOVWU rounder+52(FP), R22
+	VDUP R22, V1.S4
+	ADD R20<<2, R0, R22
+	FMOVQ (R22), F2
+	MOVWU scale+48(FP), R22
+	VDUP R22, V3.S4
+	VFMLA V3.S4, V2.S4, V1.S4
+	MOVD $pool<>+92(SB), R22
+	VLD1R (R22), [V2.S4]
+	WORD $0x4e221c23 // AND V2, V1, V3
+	MOVWU rounder+52(FP), R22
+	VDUP R22, V1.S4
+	ADD R20<<2, R1, R22
+	FMOVQ (R22), F2
+	MOVWU scale+48(FP), R22
+	VDUP R22, V4.S4
+	VFMLA V4.S4, V2.S4, V1.S4
+	MOVD $pool<>+92(SB), R22
+	VLD1R (R22), [V2.S4]
+	WORD $0x4e221c24 // AND V2, V1, V4
+	VSHL $8, V4.S4, V1.S4
+	WORD $0x4ea11c62 // ORR V1, V3, V2
+	MOVWU rounder+52(FP), R22
+	VDUP R22, V1.S4
+	ADD R20<<2, R2, R22
+	FMOVQ (R22), F3
+	MOVWU scale+48(FP), R22
+	VDUP R22, V4.S4
+	VFMLA V4.S4, V3.S4, V1.S4
+	MOVD $pool<>+92(SB), R22
+	VLD1R (R22), [V3.S4]
+	WORD $0x4e231c24 // AND V3, V1, V4
+	VSHL $16, V4.S4, V1.S4
+	WORD $0x4ea11c43 // ORR V1, V2, V3
+	MOVWU rounder+52(FP), R22
+	VDUP R22, V1.S4
+	ADD R20<<2, R3, R22
+	FMOVQ (R22), F2
+	MOVWU scale+48(FP), R22
+	VDUP R22, V4.S4
+	VFMLA V4.S4, V2.S4, V1.S4
+	MOVD $pool<>+92(SB), R22
+	VLD1R (R22), [V2.S4]
+	WORD $0x4e221c24 // AND V2, V1, V4
+	VSHL $24, V4.S4, V1.S4
+	WORD $0x4ea11c62 // ORR V1, V3, V2
+	ADD R20<<2, R4, R22
+	FMOVQ F2, (R22)
+	ADD $4, R20
+	SUB $4, R21
+	B sweep1
+
+done2:
+
+sweep3:
+	CMP $1, R21
+	BLT done4
+	MOVWU rounder+52(FP), R22
+	VDUP R22, V1.S4
+	ADD R20<<2, R0, R22
+	FMOVS (R22), F2
+	MOVWU scale+48(FP), R22
+	VDUP R22, V3.S4
+	VFMLA V3.S4, V2.S4, V1.S4
+	MOVD $pool<>+92(SB), R22
+	VLD1R (R22), [V2.S4]
+	WORD $0x4e221c23 // AND V2, V1, V3
+	MOVWU rounder+52(FP), R22
+	VDUP R22, V1.S4
+	ADD R20<<2, R1, R22
+	FMOVS (R22), F2
+	MOVWU scale+48(FP), R22
+	VDUP R22, V4.S4
+	VFMLA V4.S4, V2.S4, V1.S4
+	MOVD $pool<>+92(SB), R22
+	VLD1R (R22), [V2.S4]
+	WORD $0x4e221c24 // AND V2, V1, V4
+	VSHL $8, V4.S4, V1.S4
+	WORD $0x4ea11c62 // ORR V1, V3, V2
+	MOVWU rounder+52(FP), R22
+	VDUP R22, V1.S4
+	ADD R20<<2, R2, R22
+	FMOVS (R22), F3
+	MOVWU scale+48(FP), R22
+	VDUP R22, V4.S4
+	VFMLA V4.S4, V3.S4, V1.S4
+	MOVD $pool<>+92(SB), R22
+	VLD1R (R22), [V3.S4]
+	WORD $0x4e231c24 // AND V3, V1, V4
+	VSHL $16, V4.S4, V1.S4
+	WORD $0x4ea11c43 // ORR V1, V2, V3
+	MOVWU rounder+52(FP), R22
+	VDUP R22, V1.S4
+	ADD R20<<2, R3, R22
+	FMOVS (R22), F2
+	MOVWU scale+48(FP), R22
+	VDUP R22, V4.S4
+	VFMLA V4.S4, V2.S4, V1.S4
+	MOVD $pool<>+92(SB), R22
+	VLD1R (R22), [V2.S4]
+	WORD $0x4e221c24 // AND V2, V1, V4
+	VSHL $24, V4.S4, V1.S4
+	WORD $0x4ea11c62 // ORR V1, V3, V2
+	ADD R20<<2, R4, R22
+	FMOVS F2, (R22)
+	ADD $1, R20
+	SUB $1, R21
+	B sweep3
+
+done4:
+	RET
+
+// func addSumsNEON(dst, base, sums, scales []float32, scale float32)
+TEXT ·addSumsNEON(SB), NOSPLIT, $0-100
+	MOVD base_base+24(FP), R0
+	MOVD sums_base+48(FP), R1
+	MOVD scales_base+72(FP), R2
+	MOVD dst_base+0(FP), R3
+	MOVD dst_len+8(FP), R21
+	MOVD ZR, R20
+
+sweep1:
+	CMP $4, R21
+	BLT done2
+	ADD R20<<2, R0, R22
+	FMOVQ (R22), F1
+	ADD R20<<2, R1, R22
+	FMOVQ (R22), F2
+	WORD $0x4e21d843 // SCVTF V2, V3
+	MOVWU scale+96(FP), R22
+	VDUP R22, V2.S4
+	WORD $0x6e22dc64 // FMUL V2, V3, V4
+	ADD R20<<2, R2, R22
+	FMOVQ (R22), F2
+	VFMLA V2.S4, V4.S4, V1.S4
+	ADD R20<<2, R3, R22
+	FMOVQ F1, (R22)
+	ADD $4, R20
+	SUB $4, R21
+	B sweep1
+
+done2:
+
+sweep3:
+	CMP $1, R21
+	BLT done4
+	ADD R20<<2, R0, R22
+	FMOVS (R22), F1
+	ADD R20<<2, R1, R22
+	FMOVS (R22), F2
+	WORD $0x4e21d843 // SCVTF V2, V3
+	MOVWU scale+96(FP), R22
+	VDUP R22, V2.S4
+	WORD $0x6e22dc64 // FMUL V2, V3, V4
+	ADD R20<<2, R2, R22
+	FMOVS (R22), F2
+	VFMLA V2.S4, V4.S4, V1.S4
+	ADD R20<<2, R3, R22
+	FMOVS F1, (R22)
+	ADD $1, R20
+	SUB $1, R21
+	B sweep3
+
+done4:
+	RET
+
 // func tile1x16NEON(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
 TEXT ·tile1x16NEON(SB), NOSPLIT, $0-136
 	MOVD base_base+24(FP), R0
@@ -3300,4 +3525,6 @@ DATA pool<>+72(SB)/4, $0x40000000
 DATA pool<>+76(SB)/4, $0xbf800000
 DATA pool<>+80(SB)/4, $0x00008000
 DATA pool<>+84(SB)/4, $0xffff0000
-GLOBL pool<>(SB), RODATA|NOPTR, $88
+DATA pool<>+88(SB)/4, $0x7fffffff
+DATA pool<>+92(SB)/4, $0x000000ff
+GLOBL pool<>(SB), RODATA|NOPTR, $96

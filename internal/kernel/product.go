@@ -12,8 +12,8 @@ type Multiplier struct {
 	tiles  *tiles
 	narrow bool
 
-	zeros, edge           []float32
-	left, right, narrowed Buffer
+	zeros, edge                      []float32
+	left, right, narrowed, rowScales Buffer
 }
 
 // NewMultiplier returns a multiplier in bfloat16, if that is asked for and the
@@ -32,6 +32,7 @@ func (s *Set) NewMultiplier(bfloat16 bool) *Multiplier {
 type Panels struct {
 	data               []float32
 	steps, cols, width int
+	*scaling           // only of bytes
 }
 
 // Count returns the number of panels.
@@ -82,7 +83,7 @@ func (m *Multiplier) Pack(b View, buffer *Buffer) Panels {
 	return p
 }
 
-// Left returns a as Sweep reads it: itself, or narrowed into buffer.
+// Left returns a as the tiles read it: itself, or narrowed into buffer.
 func (m *Multiplier) Left(a View, buffer *Buffer) View {
 	left := m.ReserveLeft(a, buffer)
 	m.FillLeft(left, a)
@@ -118,19 +119,23 @@ func (m *Multiplier) Multiply(c, base, a, b View) {
 
 // MultiplyPacked is Multiply with b packed already.
 func (m *Multiplier) MultiplyPacked(c, base, a View, b Panels) {
-	m.Sweep(c, base, m.Left(a, &m.left), b)
+	if b.scaling != nil {
+		m.multiplyBytes(c, base, a, b)
+		return
+	}
+	m.sweep(m.tiles, c, base, m.Left(a, &m.left), b)
 }
 
 // MultiplyLeft is Multiply with a prepared by Left.
 func (m *Multiplier) MultiplyLeft(c, base, a, b View) {
-	m.Sweep(c, base, a, m.Pack(b, &m.right))
+	m.sweep(m.tiles, c, base, a, m.Pack(b, &m.right))
 }
 
-// Sweep is Multiply with both operands prepared. Each element sums its terms in
+// sweep is Multiply with both operands prepared. Each element sums its terms in
 // the same order whatever the shape of c, so how work is divided changes no bit.
-func (m *Multiplier) Sweep(c, base, a View, b Panels) {
-	if c.Rows == 1 && len(m.tiles.long) > 0 && c.Cols > b.width {
-		m.sweepRow(c.Row(0), base.Data, &a, &b)
+func (m *Multiplier) sweep(tiles *tiles, c, base, a View, b Panels) {
+	if c.Rows == 1 && len(tiles.long) > 0 && c.Cols > b.width {
+		m.sweepRow(tiles.long, c.Row(0), base.Data, &a, &b)
 		return
 	}
 	// Tiles of even height: a low last one would leave the multipliers idle.
@@ -141,9 +146,9 @@ func (m *Multiplier) Sweep(c, base, a View, b Panels) {
 		if base.Data != nil {
 			from = base.Data[column:]
 		}
-		cols, shapes := min(b.width, c.Cols-column), m.tiles.whole
+		cols, shapes := min(b.width, c.Cols-column), tiles.whole
 		if cols <= b.width/2 {
-			shapes = m.tiles.half
+			shapes = tiles.half
 		}
 		for t, row := 0, 0; t < count; t++ {
 			rows := height
@@ -163,19 +168,23 @@ func (m *Multiplier) Sweep(c, base, a View, b Panels) {
 	}
 }
 
-// sweepRow is Sweep for one row of at least two panels, which is all that greedy
+// sweepRow is sweep for one row of at least two panels, which is all that greedy
 // decoding does.
-func (m *Multiplier) sweepRow(c, base []float32, a *View, b *Panels) {
-	panels, most := b.Count(), 1+len(m.tiles.long)
+func (m *Multiplier) sweepRow(long []tileFunc, c, base []float32, a *View, b *Panels) {
+	panels, most := b.Count(), 1+len(long)
 	for count, first := (panels+most-1)/most, 0; count > 0; count-- {
 		n, column := (panels-first)/count, first*b.width
 		to, from := c[column:min(column+n*b.width, len(c))], m.zeros
 		if base != nil {
-			copy(m.edge, base[column:][:len(to)])
-			from = m.edge
+			from = base[column:]
 		}
-		m.tiles.long[n-2](m.edge, from, a.Data, b.data[column*b.steps:], b.steps, 0, 0, 0, a.ColStep)
-		copy(to, m.edge)
+		if len(to) == n*b.width {
+			long[n-2](to, from, a.Data, b.data[column*b.steps:], b.steps, 0, 0, 0, a.ColStep)
+		} else {
+			copy(m.edge, from[:len(to)])
+			long[n-2](m.edge, m.edge, a.Data, b.data[column*b.steps:], b.steps, 0, 0, 0, a.ColStep)
+			copy(to, m.edge)
+		}
 		first += n
 	}
 }

@@ -66,6 +66,59 @@ func TestMultiplyMatchesTheDefinition(t *testing.T) {
 	})
 }
 
+// roundedToBytes returns the rows of v as a product in eight bits sees them.
+func roundedToBytes(v View) [][]float64 {
+	rows := make([][]float64, v.Rows)
+	for i := range rows {
+		var largest float32
+		for k := range v.Cols {
+			largest = max(largest, *v.at(i, k), -*v.at(i, k))
+		}
+		scale := largest / 127
+		for k := range v.Cols {
+			rows[i] = append(rows[i], float64(scale)*math.RoundToEven(float64(*v.at(i, k))*float64(1/scale)))
+		}
+	}
+	return rows
+}
+
+func TestBytesMatchTheDefinition(t *testing.T) {
+	set := Available()[0]
+	if !set.HasBytes() {
+		t.Skip("this processor cannot multiply bytes")
+	}
+	m, random := set.NewMultiplier(true), rand.New(rand.NewPCG(5, 6))
+	sizes := []int{1, 1, 2, 3, 5, 8, 13, 32, 33, 70, 150, 230}
+	for trial := range 200 {
+		rows, terms, cols := sizes[trial%8], sizes[random.IntN(len(sizes))], sizes[random.IntN(len(sizes))]
+		a, _ := randomView(random, rows, terms, false)
+		b, _ := randomView(random, terms, cols, false)
+		c, got := randomView(random, rows, cols, false)
+		bias, _ := fenced(random, cols)
+		base := []View{{}, c, {Data: bias, ColStep: 1}}[random.IntN(3)]
+
+		want, columns := slices.Clone(got), roundedToBytes(b.T())
+		for i, row := range roundedToBytes(a) {
+			for j, column := range columns {
+				var sum float64
+				if base.Data != nil {
+					sum = float64(*base.at(i, j))
+				}
+				for k := range row {
+					sum += row[k] * column[k]
+				}
+				want[guardWords+i*c.RowStep+j] = float32(sum)
+			}
+		}
+		m.MultiplyPacked(c, base, a, m.PackBytes(b))
+		assertClose(t, fmt.Sprintf("trial %d, %d×%d×%d", trial, rows, terms, cols), got, want, 1e-4)
+	}
+
+	zeros, c := new(Buffer).Dense(9, 9), new(Buffer).Dense(9, 9)
+	m.MultiplyPacked(c, View{}, zeros, m.PackBytes(zeros))
+	assertClose(t, "zeros", c.Data, zeros.Data, 0)
+}
+
 func TestARowsProductDoesNotDependOnItsNeighbours(t *testing.T) {
 	eachMultiplier(func(name string, m *Multiplier) {
 		random := rand.New(rand.NewPCG(3, 4))

@@ -33,3 +33,11 @@ func (a Architecture) Freeze(d device.Device, weights Weights) (*Frozen, error) 
 func (f *Frozen) Source(name string, _, _ int) (weights device.Matrix, trained bool) {
 	return f.matrices[name], false
 }
+
+// roughSource is Source for parsing, where every step reads all the weights for a
+// row or two of results.
+func (f *Frozen) roughSource(name string, _, _ int) (weights device.Matrix, trained bool) {
+	weights = f.matrices[name]
+	weights.Rough = true
+	return weights, false
+}

@@ -30,7 +30,7 @@ type Runner struct {
 // NewRunner returns a runner on d, a fork of the network's device. Closing d
 // releases it.
 func (f *Frozen) NewRunner(d device.Device) *Runner {
-	r := &Runner{device: d, encoder: graph.New(d, f.Source)}
+	r := &Runner{device: d, encoder: graph.New(d, f.roughSource)}
 	r.words.build(f, d, encoder.Table, f.words, f.Encoder().Project)
 	r.symbols.build(f, d, decoder.Table, f.symbols, func(g *graph.Graph, x *graph.Value) []*graph.Value {
 		return []*graph.Value{f.Decoder().Project(g, x)}
@@ -39,7 +39,7 @@ func (f *Frozen) NewRunner(d device.Device) *Runner {
 		r.inputs = append(r.inputs, r.encoder.Input(output.Width()))
 	}
 	r.encoded = f.Encoder().Run(r.encoder, r.inputs, &r.sentence, 0)
-	r.stepper = f.Decoder().NewStepper(graph.New(d, f.Source), d)
+	r.stepper = f.Decoder().NewStepper(graph.New(d, f.roughSource), d)
 	return r
 }
 

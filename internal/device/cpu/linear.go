@@ -11,7 +11,7 @@ func (d *Device) Linear(l device.Linear) {
 	if !l.Bias.Empty() {
 		bias = kernel.View{Data: l.Bias.Host, ColStep: 1}
 	}
-	d.multiply(product{c: view(l.Y), base: bias, a: view(l.X), tanh: l.Tanh}, straight(l.W))
+	d.multiply(product{c: view(l.Y), base: bias, a: view(l.X), tanh: l.Tanh}, d.straight(l.W))
 }
 
 // LinearGrad implements device.Device.

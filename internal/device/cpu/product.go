@@ -11,26 +11,31 @@ import (
 type operand struct {
 	kernel.View
 	cache *cachedPanels // of frozen weights
+	bytes bool
 }
 
 // frozen holds a read-only matrix's packed forms. Each is made on first use.
-type frozen struct{ straight, transposed cachedPanels }
+type frozen struct{ straight, transposed, bytes cachedPanels }
 
 type cachedPanels struct {
 	once   sync.Once
 	panels kernel.Panels
 }
 
-func straight(m device.Matrix) operand {
-	if f, ok := m.Packed.(*frozen); ok {
-		return operand{view(m), &f.straight}
+func (d *Device) straight(m device.Matrix) operand {
+	switch f, ok := m.Packed.(*frozen); {
+	case !ok:
+		return operand{View: view(m)}
+	case m.Rough && d.bfloat16 && d.kernels.HasBytes():
+		return operand{View: view(m), cache: &f.bytes, bytes: true}
+	default:
+		return operand{View: view(m), cache: &f.straight}
 	}
-	return operand{View: view(m)}
 }
 
 func transposed(m device.Matrix) operand {
 	if f, ok := m.Packed.(*frozen); ok {
-		return operand{view(m).T(), &f.transposed}
+		return operand{View: view(m).T(), cache: &f.transposed}
 	}
 	return operand{View: view(m).T()}
 }
@@ -44,7 +49,13 @@ type packJob struct {
 func (d *Device) panels(b operand, buffer *kernel.Buffer) kernel.Panels {
 	product := d.pool.workers[0].product
 	if b.cache != nil {
-		b.cache.once.Do(func() { b.cache.panels = product.Pack(b.View, new(kernel.Buffer)) })
+		b.cache.once.Do(func() {
+			if b.bytes {
+				b.cache.panels = product.PackBytes(b.View)
+			} else {
+				b.cache.panels = product.Pack(b.View, new(kernel.Buffer))
+			}
+		})
 		return b.cache.panels
 	}
 	d.pack = packJob{product.Reserve(b.View, buffer), b.View}

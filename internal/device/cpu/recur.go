@@ -77,7 +77,7 @@ type recurJob struct{ recurrence }
 
 // Recur implements device.Device.
 func (d *Device) Recur(r device.Recur) {
-	d.recur.prepare(d, &r, straight)
+	d.recur.prepare(d, &r, d.straight)
 	d.pool.run(&d.recur, d.recur.groups, 1)
 }
 

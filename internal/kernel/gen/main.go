@@ -38,7 +38,7 @@ func generate() (map[string][]byte, error) {
 	for _, m := range []machine{newAVX512(), newAVX2(), newNEON()} {
 		out := m.output()
 		var table strings.Builder
-		for _, r := range slices.Concat(vectorRoutines, softmaxRoutines, lstmRoutines, optimiserRoutines, layoutRoutines) {
+		for _, r := range slices.Concat(vectorRoutines, softmaxRoutines, lstmRoutines, optimiserRoutines, layoutRoutines, byteRoutines) {
 			fmt.Fprintf(&table, "%s: %s,\n", r.name, r.emit(m))
 		}
 		fmt.Fprintf(&table, "transposeStrip: %s,\n", emitTranspose(m))
@@ -46,6 +46,7 @@ func generate() (map[string][]byte, error) {
 		fmt.Fprintf(&table, "float32Tiles: %s,\n", emitTiles(m, "", m.multiplyAdd))
 		if x, ok := m.(*x86); ok && x.masks {
 			fmt.Fprintf(&table, "bfloat16Tiles: %s,\n", emitTiles(m, "BF16", x.dotBFloat16))
+			fmt.Fprintf(&table, "byteTiles: %s,\n", emitTiles(m, "Bytes", x.dotBytes))
 		}
 
 		stem := strings.ToLower(out.name) + "_" + out.arch

@@ -187,6 +187,12 @@ func (m *x86) dotBFloat16(sum, a, b vector) {
 		m.v(b), m.v(a), m.v(sum))
 }
 
+// dotBytes adds to each int32 lane of sum the products of that lane's four
+// unsigned bytes in a and signed ones in b.
+func (m *x86) dotBytes(sum, a, b vector) {
+	m.emit("VPDPBUSD %s, %s, %s", m.v(b), m.v(a), m.v(sum))
+}
+
 func (m *x86) result(op operation, v, spare vector, p parameter) {
 	fold := func(prefix string) {
 		m.emit("%s %s%d, %s%d, %s%d", x86Mnemonics[op], prefix, spare, prefix, v, prefix, v)
