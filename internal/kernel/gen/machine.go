@@ -55,6 +55,7 @@ type machine interface {
 	position(dst vector) // the index of each element in the sweep
 
 	loadAt(dst vector, pointer general, words int)
+	prefetchAt(pointer general, words int)
 	storeAt(pointer general, words int, src vector)
 	// broadcast loads the word at pointer + times × stride; times is 0, 1 or 2.
 	broadcast(dst vector, pointer, stride general, times int)

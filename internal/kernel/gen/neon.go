@@ -90,8 +90,9 @@ func (m *neon) store(array general, src vector, tail bool) {
 	m.emit("%s F%d, (R22)", m.element(array, tail), src)
 }
 
-// prefetch does nothing, for want of a processor to measure it on.
-func (m *neon) prefetch(general, int) {}
+// The prefetches do nothing, for want of a processor to measure them on.
+func (m *neon) prefetch(general, int)   {}
+func (m *neon) prefetchAt(general, int) {}
 
 func (m *neon) keep(dst, src vector, tail bool) {
 	if tail {

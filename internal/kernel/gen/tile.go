@@ -53,6 +53,8 @@ func (t tile) emit(suffix string) string {
 		}
 	}
 	eachSum("base", func(sum vector, words int) { t.loadAt(sum, pointer, words) })
+	// C is seldom in the cache, and can arrive while the sums are made.
+	eachSum("c", func(_ vector, words int) { t.prefetchAt(pointer, words) })
 	t.accumulate(parameters)
 	eachSum("c", func(sum vector, words int) { t.storeAt(pointer, words, sum) })
 	t.ret()

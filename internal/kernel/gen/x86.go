@@ -139,6 +139,8 @@ func (m *x86) loadAt(dst vector, pointer general, words int) {
 	m.emit("VMOVUPS %d(%s), %s", 4*words, pointer, m.v(dst))
 }
 
+func (m *x86) prefetchAt(pointer general, words int) { m.emit("PREFETCHT0 %d(%s)", 4*words, pointer) }
+
 func (m *x86) storeAt(pointer general, words int, src vector) {
 	m.emit("VMOVUPS %s, %d(%s)", m.v(src), 4*words, pointer)
 }
