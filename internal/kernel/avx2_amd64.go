@@ -20,6 +20,7 @@ var avx2 = Set{
 	RMSProp:        rMSPropAVX2,
 	Adam:           adamAVX2,
 	copyRows:       copyRowsAVX2,
+	prefetch:       prefetchAVX2,
 	pairRows:       pairRowsAVX2,
 	largest:        largestAVX2,
 	roundToBytes:   roundToBytesAVX2,
@@ -101,6 +102,9 @@ func adamAVX2(weights, square, mean, gradient []float32, rate, keep, smoothing, 
 
 //go:noescape
 func copyRowsAVX2(dst, src []float32, rows, cols, dstStride, srcStride int)
+
+//go:noescape
+func prefetchAVX2(x []float32)
 
 //go:noescape
 func pairRowsAVX2(dst, low, high []float32, rows, cols, dstStride, srcStride int)

@@ -1370,6 +1370,32 @@ done4:
 	VZEROUPPER
 	RET
 
+// func prefetchAVX2(x []float32)
+TEXT ·prefetchAVX2(SB), NOSPLIT, $0-24
+	MOVQ x_base+0(FP), BX
+	MOVQ x_len+8(FP), CX
+	XORQ AX, AX
+	SUBQ $8, CX
+	JLT tail2
+
+whole1:
+	PREFETCHT1 0(BX)(AX*4)
+	ADDQ $8, AX
+	SUBQ $8, CX
+	JGE whole1
+
+tail2:
+	ADDQ $8, CX
+	JEQ done3
+	VMOVD CX, X15
+	VPBROADCASTD X15, Y15
+	VPCMPGTD pool<>(SB), Y15, Y15
+	PREFETCHT1 0(BX)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
 // func pairRowsAVX2(dst, low, high []float32, rows, cols, dstStride, srcStride int)
 TEXT ·pairRowsAVX2(SB), NOSPLIT, $0-104
 	MOVQ low_base+24(FP), BX

@@ -20,6 +20,7 @@ var avx512 = Set{
 	RMSProp:        rMSPropAVX512,
 	Adam:           adamAVX512,
 	copyRows:       copyRowsAVX512,
+	prefetch:       prefetchAVX512,
 	pairRows:       pairRowsAVX512,
 	largest:        largestAVX512,
 	roundToBytes:   roundToBytesAVX512,
@@ -189,6 +190,9 @@ func adamAVX512(weights, square, mean, gradient []float32, rate, keep, smoothing
 
 //go:noescape
 func copyRowsAVX512(dst, src []float32, rows, cols, dstStride, srcStride int)
+
+//go:noescape
+func prefetchAVX512(x []float32)
 
 //go:noescape
 func pairRowsAVX512(dst, low, high []float32, rows, cols, dstStride, srcStride int)

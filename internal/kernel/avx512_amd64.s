@@ -1360,6 +1360,31 @@ done4:
 	VZEROUPPER
 	RET
 
+// func prefetchAVX512(x []float32)
+TEXT ·prefetchAVX512(SB), NOSPLIT, $0-24
+	MOVQ x_base+0(FP), BX
+	MOVQ x_len+8(FP), CX
+	XORQ AX, AX
+	SUBQ $16, CX
+	JLT tail2
+
+whole1:
+	PREFETCHT1 0(BX)(AX*4)
+	ADDQ $16, AX
+	SUBQ $16, CX
+	JGE whole1
+
+tail2:
+	ADDQ $16, CX
+	JEQ done3
+	VPBROADCASTD CX, Z31
+	VPCMPGTD pool<>(SB), Z31, K1
+	PREFETCHT1 0(BX)(AX*4)
+
+done3:
+	VZEROUPPER
+	RET
+
 // func pairRowsAVX512(dst, low, high []float32, rows, cols, dstStride, srcStride int)
 TEXT ·pairRowsAVX512(SB), NOSPLIT, $0-104
 	MOVQ low_base+24(FP), BX

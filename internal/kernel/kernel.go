@@ -40,6 +40,7 @@ type Set struct {
 
 	copyRows       func(dst, src []float32, rows, cols, dstStride, srcStride int)
 	pairRows       func(dst, low, high []float32, rows, cols, dstStride, srcStride int)
+	prefetch       func(x []float32)
 	transposeStrip func(dst, src []float32, blocks, dstStride, srcStride int)
 
 	largest      func(x []float32) float32
@@ -56,7 +57,7 @@ var portable = Set{
 	Max: maxPlain, ExpSum: expSumPlain,
 	Tanh: tanhPlain, TanhGrad: tanhGradPlain, Gates: gatesPlain, Cell: cellPlain, CellGrad: cellGradPlain,
 	RMSProp: rmsPropPlain, Adam: adamPlain,
-	copyRows: copyRowsPlain, pairRows: pairRowsPlain, transposeStrip: transposeStripPlain,
+	copyRows: copyRowsPlain, pairRows: pairRowsPlain, transposeStrip: transposeStripPlain, prefetch: prefetchPlain,
 	largest: largestPlain, roundToBytes: roundToBytesPlain, addSums: addSumsPlain,
 	panelWidth:   plainPanelWidth,
 	float32Tiles: plainTiles(),

@@ -79,6 +79,7 @@ var calls = map[string]func(s *Set, n int, x [6][]float32) float32{
 		return 0
 	},
 	"copyRows": func(s *Set, n int, x [6][]float32) float32 { s.copyRows(x[0], x[1], 2, n, 2*n+1, n+1); return 0 },
+	"prefetch": func(s *Set, n int, x [6][]float32) float32 { s.prefetch(x[0][:n]); return 0 },
 	"largest":  func(s *Set, n int, x [6][]float32) float32 { return s.largest(x[0][:n]) },
 	"roundToBytes": func(s *Set, n int, x [6][]float32) float32 {
 		s.roundToBytes(x[0][:n], x[1], 10, unsignedRounder)

@@ -20,6 +20,7 @@ var neon = Set{
 	RMSProp:        rMSPropNEON,
 	Adam:           adamNEON,
 	copyRows:       copyRowsNEON,
+	prefetch:       prefetchNEON,
 	pairRows:       pairRowsNEON,
 	largest:        largestNEON,
 	roundToBytes:   roundToBytesNEON,
@@ -101,6 +102,9 @@ func adamNEON(weights, square, mean, gradient []float32, rate, keep, smoothing, 
 
 //go:noescape
 func copyRowsNEON(dst, src []float32, rows, cols, dstStride, srcStride int)
+
+//go:noescape
+func prefetchNEON(x []float32)
 
 //go:noescape
 func pairRowsNEON(dst, low, high []float32, rows, cols, dstStride, srcStride int)

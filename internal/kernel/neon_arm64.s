@@ -1821,6 +1821,31 @@ done5:
 	BGT repeat1
 	RET
 
+// func prefetchNEON(x []float32)
+TEXT ·prefetchNEON(SB), NOSPLIT, $0-24
+	MOVD x_base+0(FP), R0
+	MOVD x_len+8(FP), R21
+	MOVD ZR, R20
+
+sweep1:
+	CMP $4, R21
+	BLT done2
+	ADD $4, R20
+	SUB $4, R21
+	B sweep1
+
+done2:
+
+sweep3:
+	CMP $1, R21
+	BLT done4
+	ADD $1, R20
+	SUB $1, R21
+	B sweep3
+
+done4:
+	RET
+
 // func pairRowsNEON(dst, low, high []float32, rows, cols, dstStride, srcStride int)
 TEXT ·pairRowsNEON(SB), NOSPLIT, $0-104
 	MOVD low_base+24(FP), R0

@@ -12,6 +12,7 @@ type Multiplier struct {
 	tiles  *tiles
 	narrow bool
 
+	ahead                            lookahead
 	zeros, edge                      []float32
 	left, right, narrowed, rowScales Buffer
 }
@@ -135,12 +136,14 @@ func (m *Multiplier) MultiplyLeft(c, base, a, b View) {
 // the same order whatever the shape of c, so how work is divided changes no bit.
 func (m *Multiplier) sweep(tiles *tiles, c, base, a View, b Panels) {
 	if c.Rows == 1 && len(tiles.long) > 0 && c.Cols > b.width {
+		m.ahead.fetch(m.set, 1)
 		m.sweepRow(tiles.long, c.Row(0), base.Data, &a, &b)
 		return
 	}
 	// Tiles of even height: a low last one would leave the multipliers idle.
 	count := (c.Rows + m.TileRows() - 1) / m.TileRows()
 	height, taller := c.Rows/count, c.Rows%count
+	tilesLeft := count * ((c.Cols + b.width - 1) / b.width)
 	for column := 0; column < c.Cols; column += b.width {
 		panel, from := b.data[column*b.steps:], m.zeros
 		if base.Data != nil {
@@ -151,6 +154,10 @@ func (m *Multiplier) sweep(tiles *tiles, c, base, a View, b Panels) {
 			shapes = tiles.half
 		}
 		for t, row := 0, 0; t < count; t++ {
+			if len(m.ahead.regions) > 0 {
+				m.ahead.fetch(m.set, tilesLeft)
+			}
+			tilesLeft--
 			rows := height
 			if t < taller {
 				rows++

@@ -81,6 +81,17 @@ func (d *Device) Recur(r device.Recur) {
 	d.pool.run(&d.recur, d.recur.groups, 1)
 }
 
+// expect has the next product fetch the rows that its steps go on to use.
+func (j *recurJob) expect(w *worker, steps []step) {
+	for _, s := range steps {
+		row := int(s.row)
+		w.product.Expect(j.Inputs.Row(rowOf(j.Input, row)))
+		w.product.Expect(j.gates.Row(row))
+		w.product.Expect(j.cells.Row(row))
+		w.product.Expect(j.States.Row(row))
+	}
+}
+
 func (j *recurJob) run(w *worker, group, _ int) {
 	first, end := j.group(group)
 	w.waves.plan(&j.Order, first, end)
@@ -101,6 +112,7 @@ func (j *recurJob) run(w *worker, group, _ int) {
 		if i == 0 && j.Start.Empty() {
 			clear(recurrent.Data)
 		} else {
+			j.expect(w, steps)
 			w.product.MultiplyPacked(recurrent, kernel.View{}, h, j.u)
 		}
 		for k, s := range steps {
@@ -181,6 +193,19 @@ func (j *recurGradJob) seed(w *worker, lane int) {
 	copy(j.dc.Row(last), j.DStates.Row(j.rows+2*lane+1))
 }
 
+// expect has the next product fetch the rows that a wave reads. A batch's memo is
+// far larger than a core's cache.
+func (j *recurGradJob) expect(w *worker, wave int) {
+	steps, _ := w.waves.wave(wave)
+	for _, s := range steps {
+		_, cBefore := j.stateBefore(s)
+		w.product.Expect(j.gates.Row(int(s.row)))
+		w.product.Expect(j.dh.Row(int(s.row)))
+		w.product.Expect(j.dc.Row(j.gradientBefore(s)))
+		w.product.Expect(cBefore)
+	}
+}
+
 func (j *recurGradJob) run(w *worker, group, _ int) {
 	first, end := j.group(group)
 	w.waves.plan(&j.Order, first, end)
@@ -204,6 +229,9 @@ func (j *recurGradJob) run(w *worker, group, _ int) {
 		}
 		if i == 0 && j.DStart.Empty() {
 			return
+		}
+		if i > 0 {
+			j.expect(w, i-1)
 		}
 		w.product.MultiplyPacked(dh, kernel.View{}, dGates, j.u)
 		if opening > 0 && !j.Feed.Empty() {

@@ -12,6 +12,7 @@ var layoutRoutines = []routine{
 		strides:   map[string]string{"dst": "dstStride", "src": "srcStride"},
 		body:      func(p *program) { p.readAhead("src", nextPanel).into("dst") },
 	},
+	{name: "prefetch", signature: "(x []float32)", count: "len(x)", body: func(p *program) { p.fetch("x", 0) }},
 	{
 		name:      "pairRows",
 		signature: "(dst, low, high []float32, rows, cols, dstStride, srcStride int)",

@@ -133,10 +133,14 @@ func (p *program) readPart(name string, part int) *value {
 	return p.step(func(dst vector, _ []vector, tail bool) { p.load(dst, pointer, tail) })
 }
 
-// readAhead is read, and asks the cache for what lies some words further on.
-func (p *program) readAhead(name string, words int) *value {
+// fetch asks the cache for what lies some words further on.
+func (p *program) fetch(name string, words int) {
 	pointer := p.pointer(array{name, 0})
 	p.step(func(vector, []vector, bool) { p.prefetch(pointer, words) })
+}
+
+func (p *program) readAhead(name string, words int) *value {
+	p.fetch(name, words)
 	return p.read(name)
 }
 
