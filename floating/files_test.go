@@ -58,12 +58,12 @@ func TestExamplesReadHoweverTheyAreSaved(t *testing.T) {
 		}
 	}
 	for text, want := range map[string]string{
-		"\n":                      "has no examples",
+		"\n":                      "train.jsonl: the file is empty",
 		line + "\n\n" + line[:50]: "train.jsonl:3: unexpected EOF",
 		"[" + line + "]":          "train.jsonl:1: the example or its instruction has the wrong JSON type",
 		line + "\n{}":             "train.jsonl:2: the instruction is empty",
 		`{"instruction": "go"}`:   `train.jsonl:1: "initial": the state is empty`,
-		"caf\xe9":                 "save it as UTF-8",
+		"\xea\xe0\xf4\xe5":        "train.jsonl:1: the text is not UTF-8",
 		strings.Replace(line, `"id":"e2"`, `"id":"x"`, 1): `refers to "e2"`,
 	} {
 		if _, err := ReadExamples(testkit.File(t, "train.jsonl", text), app); err == nil || !strings.Contains(err.Error(), want) {

@@ -22,13 +22,12 @@ import (
 
 // Limits on the input.
 const (
-	MaxTokens   = 128    // words, numbers and punctuation marks in an instruction
-	MaxEntities = 10_000 // in a state
-	MaxBeam     = 10_000
-
+	maxTokens           = 128    // words, numbers and punctuation marks in an instruction
+	maxEntities         = 10_000 // in a state
 	maxInstructionBytes = 4096
-	defaultBeam         = 200
 )
+
+const defaultBeam, maxBeam = 200, 10_000
 
 // Parser names a grammar with its features and its training.
 type Parser string
@@ -46,12 +45,12 @@ const (
 // Options configure a model. The zero value is the default.
 type Options struct {
 	Parser Parser `json:"parser"`
-	Beam   int    `json:"beam"` // 0 means 200
+	Beam   int    `json:"beam"` // up to 10,000; 0 means 200
 	Seed   uint64 `json:"seed"` // orders the examples, or for GMDP the applications
 }
 
-// Validate reports an option that Train would refuse.
-func (o Options) Validate() error { return o.complete() }
+// Check reports an option that Train would refuse.
+func (o Options) Check() error { return o.complete() }
 
 // complete fills in the defaults and checks the rest.
 func (o *Options) complete() error {
@@ -64,8 +63,8 @@ func (o *Options) complete() error {
 	if o.Parser != Phrasal && o.Parser != Published {
 		return fmt.Errorf("there is no parser %q; choose %s or %s", o.Parser, Phrasal, Published)
 	}
-	if o.Beam < 1 || o.Beam > MaxBeam {
-		return fmt.Errorf("the beam must be from 1 to %d, not %d", MaxBeam, o.Beam)
+	if o.Beam < 1 || o.Beam > maxBeam {
+		return fmt.Errorf("the beam must be from 1 to %d, not %d", maxBeam, o.Beam)
 	}
 	return nil
 }
@@ -84,8 +83,8 @@ func tokenize(instruction string) ([]english.Token, error) {
 	if !slices.ContainsFunc(tokens, func(t english.Token) bool { return t.Class != english.Punctuation }) {
 		return nil, errors.New("the instruction is empty; say what to do")
 	}
-	if len(tokens) > MaxTokens {
-		return nil, fmt.Errorf("the instruction has %d words and marks, and the limit is %d", len(tokens), MaxTokens)
+	if len(tokens) > maxTokens {
+		return nil, fmt.Errorf("the instruction has %d words and marks, and the limit is %d", len(tokens), maxTokens)
 	}
 	return tokens, nil
 }
@@ -110,8 +109,8 @@ func (o Options) prepare(e Example, v *learn.Vocabulary) (problem, *kb.Caller, e
 }
 
 func checkState(app *world.Application, state world.State) error {
-	if n := len(state.Entities()); n > MaxEntities {
-		return fmt.Errorf("it has %d entities, and the limit is %d; pass the part that the user sees", n, MaxEntities)
+	if n := len(state.Entities()); n > maxEntities {
+		return fmt.Errorf("it has %d entities, and the limit is %d; pass the part that the user sees", n, maxEntities)
 	}
 	return app.Check(state)
 }

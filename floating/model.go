@@ -3,7 +3,6 @@ package floating
 import (
 	_ "embed" // for the default model
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/purport/purport/internal/atomicfile"
 	"github.com/purport/purport/internal/floating/learn"
+	"github.com/purport/purport/internal/records"
 )
 
 const (
@@ -72,13 +72,15 @@ func (m *Model) Save(path string) error {
 	})
 }
 
-// Load reads a model that Save wrote.
+// Load reads a model that Save wrote. It refuses one of a newer version.
 func Load(path string) (*Model, error) {
-	text, err := readFile(path)
-	if err != nil && !errors.Is(err, errNotText) {
+	file, err := records.Open(path)
+	if err != nil {
 		return nil, err
 	}
-	return decodeModel(path, text)
+	defer func() { _ = file.Close() }()
+	text, _ := records.ReadText(path, file) // what is not text is no model either
+	return decodeModel(path, []byte(text))
 }
 
 func decodeModel(path string, text []byte) (*Model, error) {

@@ -79,7 +79,8 @@ func (d *Doubt) Error() string {
 
 // Parse finds the call that an instruction asks for. The error is a [*Doubt] if
 // there is none or several, and wraps [world.ErrPanic] if a method panics. The
-// state never changes.
+// state never changes. An instruction may have 128 words and marks, and a state
+// 10,000 entities.
 func (m *Model) Parse(app *world.Application, state world.State, instruction string) (Result, error) {
 	p, caller, err := m.file.Options.prepare(Example{App: app, Instruction: instruction, Initial: state}, m.vocabulary)
 	if err != nil {

@@ -46,10 +46,16 @@ func (f *instructFlags) loadModel() (*floating.Model, error) {
 	return floating.Load(f.model)
 }
 
-// examples reads an application's train or test file.
-func (f *instructFlags) examples(app *world.Application, split string) ([]floating.Example, error) {
-	examples, err := floating.ReadExamples(filepath.Join(instructionsDir(f.data, false), app.Name, split+".jsonl"), app)
-	return examples, adviseFetch(err)
+// examples reads the applications' train or test files.
+func (f *instructFlags) examples(applications []*world.Application, split string) (all []floating.Example, err error) {
+	for _, app := range applications {
+		examples, err := floating.ReadExamples(filepath.Join(instructionsDir(f.data, false), app.Name, split+".jsonl"), app)
+		if err != nil {
+			return nil, adviseFetch(err)
+		}
+		all = append(all, examples...)
+	}
+	return all, nil
 }
 
 // instructionsDir returns the folder of instructions within dir, or dir if

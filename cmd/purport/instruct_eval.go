@@ -28,13 +28,9 @@ func newInstructEvalCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		var examples []floating.Example
-		for _, app := range targets {
-			more, err := flags.examples(app, "test")
-			if err != nil {
-				return err
-			}
-			examples = append(examples, more...)
+		examples, err := flags.examples(targets, "test")
+		if err != nil {
+			return err
 		}
 		ctx, stop := c.interruptible()
 		defer stop()

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,6 +12,7 @@ import (
 	"github.com/purport/purport/floating/apps"
 	"github.com/purport/purport/floating/world"
 	"github.com/purport/purport/internal/atomicfile"
+	"github.com/purport/purport/internal/records"
 )
 
 func newInstructRunCommand() *cobra.Command {
@@ -61,14 +61,18 @@ func loadState(c *call, app *world.Application, path string) (world.State, error
 	}
 	source, name := c.InOrStdin(), "standard input"
 	if path != "-" {
-		file, err := os.Open(path)
+		file, err := records.Open(path)
 		if err != nil {
 			return world.State{}, err
 		}
 		defer func() { _ = file.Close() }()
 		source, name = file, path
 	}
-	state, err := floating.ReadState(source, app)
+	text, err := records.ReadText(name, source)
+	if err != nil {
+		return world.State{}, err
+	}
+	state, err := app.DecodeState([]byte(text))
 	if err != nil {
 		return world.State{}, fmt.Errorf("%s: %w", name, err)
 	}

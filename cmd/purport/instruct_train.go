@@ -33,7 +33,7 @@ func newInstructTrainCommand() *cobra.Command {
 	cmd.Flags().Uint64Var(&options.Seed, "seed", 1, "seed of the order of examples")
 	requireFlags(cmd, "output")
 	return withAction(cmd, func(c *call, _ []string) error {
-		if err := options.Validate(); err != nil {
+		if err := options.Check(); err != nil {
 			return usagef("%w", err)
 		}
 		sources, err := sourceApps(only, excluded)
@@ -43,13 +43,9 @@ func newInstructTrainCommand() *cobra.Command {
 		if err := atomicfile.Check(flags.model); err != nil {
 			return err
 		}
-		var examples []floating.Example
-		for _, app := range sources {
-			more, err := flags.examples(app, "train")
-			if err != nil {
-				return err
-			}
-			examples = append(examples, more...)
+		examples, err := flags.examples(sources, "train")
+		if err != nil {
+			return err
 		}
 		return trainInstructions(c, examples, options, flags.model)
 	})
