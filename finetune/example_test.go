@@ -4,9 +4,12 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"os"
+	"path/filepath"
 
 	"github.com/purport/purport/data"
 	"github.com/purport/purport/finetune"
+	"github.com/purport/purport/model"
 	"github.com/purport/purport/train"
 )
 
@@ -33,4 +36,28 @@ func ExampleTeach() {
 	// Output:
 	// "kill" ≈ "turn off"
 	// (off lights)
+}
+
+// Update keeps a user's lessons in a file, which other processes may be changing too.
+func ExampleUpdate() {
+	ctx := context.Background()
+	m, err := model.Load("../model/testdata/v1.safetensors")
+	if err != nil {
+		log.Fatal(err)
+	}
+	dir, _ := os.MkdirTemp("", "lessons")
+	defer func() { _ = os.RemoveAll(dir) }()
+	path := filepath.Join(dir, "ann.lessons")
+
+	pairs := []data.Pair{{New: "is anyone in the snug", Known: "is anyone in the garage"}}
+	err = finetune.Update(ctx, path, func(l *finetune.Lessons) (*finetune.Lessons, error) {
+		l, _, err := finetune.Teach(ctx, m, l, pairs, finetune.Options{})
+		return l, err
+	})
+	if err != nil {
+		fmt.Println(err)
+	}
+	lessons, err := finetune.Load(path)
+	fmt.Println(lessons.List()[0].Learned, err)
+	// Output: ["snug" ≈ "garage"] <nil>
 }

@@ -1,6 +1,9 @@
 // Package finetune teaches a trained model a user's own wordings, from pairs of a
 // new sentence and a known one that means the same. The model never changes: what
 // was learned is kept in that user's Lessons, and applied to a view of it.
+//
+// [Teach] adds a lesson, [Lessons.Apply] gives the model to parse with, and [Update]
+// and [Load] keep lessons in a file.
 package finetune
 
 import (

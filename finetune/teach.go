@@ -14,12 +14,12 @@ import (
 	"github.com/purport/purport/model"
 )
 
-// MaxPairs is the most pairs in one lesson.
+// MaxPairs is the most pairs in one lesson. A later release may raise it.
 const MaxPairs = 100
 
 // Options says how to teach. The zero value is the method Auto.
 type Options struct {
-	// Method is one of Methods.
+	// Method is one of Methods, or empty for Auto.
 	Method string
 	// Lexicon adds names to the model's, as it does for a parse. Only the method Auto
 	// can use them. The lesson keeps those that it mentions, for Forget and Replay.

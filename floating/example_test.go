@@ -1,9 +1,12 @@
 package floating_test
 
 import (
+	"context"
 	"fmt"
+	"log"
 
 	"github.com/purport/purport/floating"
+	"github.com/purport/purport/floating/apps"
 	"github.com/purport/purport/floating/world"
 )
 
@@ -55,4 +58,20 @@ func Example_newApplication() {
 	// rateBook(b1, 4)
 	// withdrawBooks({b2})
 	// no call fits: rateBook(R[Book.title]."Middlemarch", 9) fails: 9 is more than five stars
+}
+
+// An example is an instruction, a state and the state that it should leave.
+func ExampleTrain() {
+	app, _ := apps.Named("lighting")
+	before, _ := apps.Sample(app)
+	after, _ := floating.Default().Parse(app, before, "turn off floor 2")
+
+	examples := []floating.Example{{App: app, Instruction: "douse floor 2", Initial: before, Desired: after.State}}
+	model, err := floating.Train(context.Background(), examples, floating.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	result, err := model.Parse(app, before, "douse floor 1")
+	fmt.Println(result.Form, err)
+	// Output: turnLightOff(R[Room.floor].1) <nil>
 }

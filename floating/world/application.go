@@ -10,7 +10,8 @@ import (
 	"strings"
 )
 
-// MaxParams is the greatest number of parameters that a method may have.
+// MaxParams is the greatest number of parameters that a method may have. A later
+// release may raise it.
 const MaxParams = 3
 
 // Type is the type of a property or parameter: one of the constants below,
