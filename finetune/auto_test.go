@@ -48,6 +48,13 @@ func TestAutoCarriesOverToOtherSentences(t *testing.T) {
 	}
 }
 
+func TestTheSameWordingIsNotReportedAsLearned(t *testing.T) {
+	l := teachEach(t, "Stop the hall fan! = stop the hall fan")
+	if learned := l.List()[0].Learned; len(learned) > 0 {
+		t.Errorf("learned %q", learned)
+	}
+}
+
 func TestLessonsBuildOnEachOther(t *testing.T) {
 	l := teachEach(t, "kill the hall lights = turn off the hall lights", "stop the snug fan = stop the lounge fan",
 		"zap the snug heater = kill the snug heater", "hall blackout = stop the hall lights")

@@ -71,10 +71,20 @@ func (s *Student) Learn(ctx context.Context, pairs []Pair) (rules []rewrite.Rule
 		}
 	}
 	for _, f := range slices.Concat(l.phrases, l.templates, needed) {
-		learned = append(learned, fmt.Sprintf("%q ≈ %q", f.from, f.to))
+		if !l.respells(f) {
+			learned = append(learned, fmt.Sprintf("%q ≈ %q", f.from, f.to))
+		}
 	}
 	slices.Reverse(memories) // of two pairs for one wording, the later counts
 	return rulesOf(memories, l.templates, l.phrases), learned, l.err
+}
+
+// respells reports whether a finding's sides differ at most in case, punctuation
+// and what stemming removes, so that it teaches the parser nothing.
+func (l *learner) respells(f finding) bool {
+	from, errFrom := rewrite.Read(l.Book.Pipeline, f.from)
+	to, errTo := rewrite.Read(l.Book.Pipeline, f.to)
+	return errFrom == nil && errTo == nil && from.Key(from.All()) == to.Key(to.All())
 }
 
 // names returns the phrases that are new names, not names of the model's given
