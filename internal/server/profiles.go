@@ -112,7 +112,8 @@ func (s *Server) decode(ctx context.Context, g *generation, user string, record 
 	// replicas on different models would keep replaying each other's work.
 	p, record, err := g.encode(lessons, record.Revision)
 	if err == nil {
-		_ = s.store.Put(ctx, user, record.Revision, record) // it only saves the next replay
+		// It only saves the next replay, so no parse waits for it behind others' lessons.
+		go func() { _ = s.store.Put(context.WithoutCancel(ctx), user, record.Revision, record) }()
 	}
 	return p, err
 }

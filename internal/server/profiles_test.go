@@ -1,6 +1,7 @@
 package server
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"strings"
@@ -77,6 +78,9 @@ func TestReload(t *testing.T) {
 	if got := must(r.Lessons("ann")); len(got) != 2 || !strings.Contains(got[0].Problem, "door") || got[1].Problem != "" {
 		t.Errorf("only the lesson on doors should have a problem: %+v", got)
 	}
+	servetest.Eventually(t, "the replay is stored", func() bool {
+		return bytes.Contains(must(r.server.store.Get(t.Context(), "ann", store.None)).Lessons, []byte(secondModel().Hash()))
+	})
 	r.server.current.Load().cache.remove("ann")
 	r.expectMeaning("ann", kitchenOff, "current")
 	r.expectMetric("replays_total", 1)
