@@ -1,10 +1,15 @@
 package main
 
 import (
+	"context"
+	"encoding/json"
+	"io"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/purport/purport/data"
+	"github.com/purport/purport/internal/servetest"
 	"github.com/purport/purport/internal/testkit"
 )
 
@@ -28,5 +33,39 @@ func TestServeRefusesToStart(t *testing.T) {
 		if status := run(t.Context(), args, nil, &output, &output); status != c.status || !strings.Contains(output.String(), c.says) {
 			t.Errorf("%s: got status %d and %q, want %d and %q", c.flag, status, &output, c.status, c.says)
 		}
+	}
+}
+
+func TestServeWithoutAModelTrainsTheSample(t *testing.T) {
+	if testing.Short() {
+		t.Skip("trains on the whole sample")
+	}
+	t.Setenv(tokenVariable, "")
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	log, stderr := io.Pipe()
+	args, ended := []string{"serve", "--json", "--addr=127.0.0.1:0", "--store", filepath.Join(t.TempDir(), "lessons.db")}, make(chan int, 1)
+	go func() {
+		ended <- run(ctx, args, nil, io.Discard, stderr)
+		_ = stderr.Close()
+	}()
+	var entry struct{ URL string }
+	for entries := json.NewDecoder(log); entry.URL == ""; {
+		servetest.Check(t, entries.Decode(&entry))
+	}
+	go func() { _, _ = io.Copy(io.Discard, log) }()
+
+	client := servetest.NewClient(entry.URL)
+	_, err := client.Teach("ann", data.Pair{New: "kill the hall lights", Known: "turn off the hall lights"})
+	servetest.Check(t, err)
+	if got, err := client.Parse("ann", "kill the kitchen lights"); got.Form != "(turn_off (lights kitchen:room))" {
+		t.Errorf("got %+v, %v", got, err)
+	}
+	second := []string{"serve", "--addr", strings.TrimPrefix(entry.URL, "http://")}
+	if status, _, message := invoke(ctx, "", second...); status != exitFailed || !strings.Contains(message, "another --addr") {
+		t.Errorf("a second server on the port gave status %d and %q", status, message)
+	}
+	if stop(); <-ended != exitDone {
+		t.Error("it did not stop cleanly")
 	}
 }

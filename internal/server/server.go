@@ -137,7 +137,11 @@ func Listen(address, token string) (net.Listener, error) {
 	if token == "" && !resolved.IP.IsLoopback() {
 		return nil, fmt.Errorf("cannot listen on %q: %w", address, ErrNeedsToken)
 	}
-	return net.ListenTCP("tcp", resolved)
+	listener, err := net.ListenTCP("tcp", resolved)
+	if err != nil {
+		return nil, fmt.Errorf("%w; choose another --addr", err)
+	}
+	return listener, nil
 }
 
 // Serve answers requests until the context ends, and then finishes those under way.
