@@ -73,18 +73,6 @@ type Overlap struct {
 	UnknownSymbol int `json:"unknown_symbol"` // one that cannot be copied either
 }
 
-// PrepareAll prepares each example, and stops at the first error.
-func (p *Pipeline) PrepareAll(examples []data.Example) ([]Instance, error) {
-	instances := make([]Instance, len(examples))
-	for i, e := range examples {
-		var err error
-		if instances[i], err = p.Prepare(e); err != nil {
-			return nil, err
-		}
-	}
-	return instances, nil
-}
-
 // tally is what a set of instances contains.
 type tally struct {
 	words, symbols, forms, examples, typed map[string]int

@@ -90,6 +90,9 @@ func Learn(examples []data.Example, o Options) (*Pipeline, error) {
 			return nil, err
 		}
 	}
+	if first := examples[0]; first.File != "" && startsWithHeadings(samples) {
+		p.warnings = append(p.warnings, fmt.Sprintf("%s:%d is read as an example, though no other form lacks brackets; if it is a header, name the columns \"sentence\" and \"form\"", first.File, first.Line))
+	}
 
 	if p.Echo = learnEcho(p.Notation, samples); p.Echo != nil {
 		if p.names = nil; o.Lexicon.Len() > 0 {
@@ -114,6 +117,14 @@ func Learn(examples []data.Example, o Options) (*Pipeline, error) {
 	p.Prior = p.learnPrior(samples)
 	p.Spellings = p.learnSpellings(samples, unaided)
 	return p, nil
+}
+
+// startsWithHeadings reports whether the first form alone has no brackets, as when a
+// header's names were not recognised. Only the user can tell, for "stop" is a form too.
+func startsWithHeadings(samples []sample) bool {
+	const fewest = 5 // other forms
+	flat := func(s sample) bool { return !slices.Contains(s.symbols, notation.Open) }
+	return len(samples) > fewest && flat(samples[0]) && !slices.ContainsFunc(samples[1:], flat)
 }
 
 // thinned returns evenly spaced samples, few enough to count all their phrases.

@@ -153,6 +153,17 @@ func TestUnfittingLexiconsAreNoticed(t *testing.T) {
 	}
 }
 
+func TestAnUnrecognisedHeaderIsNoticed(t *testing.T) {
+	rows := strings.ReplaceAll(homeExamples, "|", "\t")
+	for content, want := range map[string]int{"Satz\tBedeutung\n" + rows: 1, "sentence\tform\n" + rows: 0, "stop\tstop\n" + rows + "go\tgo\n": 0} {
+		examples := must(data.ParseExamples("x", strings.NewReader(content), data.ReadOptions{}))(t)
+		warnings := must(pipeline.Learn(examples, pipeline.Options{}))(t).Warnings()
+		if len(warnings) != want || want > 0 && !strings.HasPrefix(warnings[0], "x:1 ") {
+			t.Errorf("%.20q: got warnings %q, want %d", content, warnings, want)
+		}
+	}
+}
+
 func TestPrepareAndWrite(t *testing.T) {
 	p := home(t)
 	for _, c := range [][4]string{ // sentence, form, words, symbols

@@ -42,6 +42,18 @@ func (p *Pipeline) Prepare(e data.Example) (Instance, error) {
 	return Instance{sentence, symbols}, nil
 }
 
+// PrepareAll prepares each example, and stops at the first error.
+func (p *Pipeline) PrepareAll(examples []data.Example) ([]Instance, error) {
+	instances := make([]Instance, len(examples))
+	for i, e := range examples {
+		var err error
+		if instances[i], err = p.Prepare(e); err != nil {
+			return nil, err
+		}
+	}
+	return instances, nil
+}
+
 // continued marks the later symbols of a constant that has several.
 const continued = "..."
 
