@@ -191,10 +191,14 @@ func FuzzReaders(f *testing.F) {
 	for _, seed := range []string{cleanTSV, cleanCSV, "t\n\nsentence;form\na;b", `[{"text":"a","lf":"b"}]`, "2 2\na 1 2\nb 3 4", "\xff\xfea\x00\t\x00b\x00"} {
 		f.Add(seed, "", "")
 	}
+	parallel := data.ReadOptions{FormsFile: testkit.File(f, "forms", "f(a)\n\ng(b)\n")}
 	f.Fuzz(func(t *testing.T, content, sentenceColumn, formColumn string) {
 		examples, err := data.ParseExamples("x", strings.NewReader(content), data.ReadOptions{SentenceColumn: sentenceColumn, FormColumn: formColumn})
 		if slices.ContainsFunc(examples, func(e data.Example) bool { return e.Sentence == "" || e.Form == "" || e.Line < 1 }) {
 			t.Errorf("incomplete examples: %+v", examples)
+		}
+		if paired, err := data.ParseExamples("x", strings.NewReader(content), parallel); err == nil && len(paired) != 2 {
+			t.Errorf("two forms gave the examples %+v", paired)
 		}
 		_, pairsErr := data.ParsePairs("x", strings.NewReader(content))
 		_, lexiconErr := data.ParseLexicon("x", strings.NewReader(content))

@@ -59,3 +59,14 @@ func TestOtherArchivesAreRefused(t *testing.T) {
 		}
 	}
 }
+
+// An archive is converted before its digest can be checked.
+func FuzzStates(f *testing.F) {
+	f.Add(`<State><rootEntity><cwd reference="/State/a.Dir"/></rootEntity><a.Dir><name>x</name></a.Dir>` +
+		`<entityIdToEntity><map><string>1</string><a.Dir reference="/State/a.Dir[1]"/></map></entityIdToEntity></State>`)
+	f.Fuzz(func(t *testing.T, state string) {
+		if _, err := instructions(archiveOf(t, state)); err == nil {
+			t.Error("it passed for the published archive")
+		}
+	})
+}
