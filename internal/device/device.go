@@ -25,8 +25,8 @@ type Device interface {
 
 	// Add sets dst = a + b. Here dst may be a.
 	Add(dst, a, b Matrix)
-	// Accumulate adds scale times the sum of x's elements to the 1×1 total.
-	Accumulate(total, x Matrix, scale float32)
+	// Accumulate adds the sum of x's elements to the 1×1 total.
+	Accumulate(total, x Matrix)
 
 	// Join sets dst[i] = [a[i] ; b[i]].
 	Join(dst, a, b Matrix)

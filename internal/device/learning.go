@@ -39,11 +39,11 @@ type SquaredError struct {
 //	g      = g clipped to ±Clip
 //	mean   = Momentum mean + (1−Momentum) g
 //	square = Smoothing square + (1−Smoothing) g²
-//	w      = (1 − r Decay) w − r mean / (√square + Epsilon)
+//	w      = w − r mean / (√square + Epsilon)
 //
 // Adam's bias correction is the caller's, through Rate.
 type Rule struct {
-	Rate, Momentum, Smoothing, Epsilon, Clip, Decay float32
+	Rate, Momentum, Smoothing, Epsilon, Clip float32
 }
 
 // Update is one weight matrix with its gradient and the optimiser's state.

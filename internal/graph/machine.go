@@ -33,7 +33,7 @@ func (g *Graph) Differentiate(losses ...Loss) (*Machine, error) {
 	total.Upload([]float32{0})
 	total.forward = func() {
 		for _, term := range terms {
-			g.device.Accumulate(total.matrix, term.matrix, 1)
+			g.device.Accumulate(total.matrix, term.matrix)
 		}
 	}
 

@@ -95,10 +95,10 @@ func cellAVX2(h, c, cBefore, gates []float32)
 func cellGradAVX2(gates, dcBefore, dh, dc, c, cBefore []float32)
 
 //go:noescape
-func rMSPropAVX2(weights, square, gradient []float32, rate, keep, smoothing, epsilon, clip float32)
+func rMSPropAVX2(weights, square, gradient []float32, rate, smoothing, epsilon, clip float32)
 
 //go:noescape
-func adamAVX2(weights, square, mean, gradient []float32, rate, keep, smoothing, epsilon, clip, momentum float32)
+func adamAVX2(weights, square, mean, gradient []float32, rate, smoothing, epsilon, clip, momentum float32)
 
 //go:noescape
 func copyRowsAVX2(dst, src []float32, rows, cols, dstStride, srcStride int)

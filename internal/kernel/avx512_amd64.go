@@ -183,10 +183,10 @@ func cellAVX512(h, c, cBefore, gates []float32)
 func cellGradAVX512(gates, dcBefore, dh, dc, c, cBefore []float32)
 
 //go:noescape
-func rMSPropAVX512(weights, square, gradient []float32, rate, keep, smoothing, epsilon, clip float32)
+func rMSPropAVX512(weights, square, gradient []float32, rate, smoothing, epsilon, clip float32)
 
 //go:noescape
-func adamAVX512(weights, square, mean, gradient []float32, rate, keep, smoothing, epsilon, clip, momentum float32)
+func adamAVX512(weights, square, mean, gradient []float32, rate, smoothing, epsilon, clip, momentum float32)
 
 //go:noescape
 func copyRowsAVX512(dst, src []float32, rows, cols, dstStride, srcStride int)

@@ -35,8 +35,8 @@ type Set struct {
 	Cell     func(h, c, cBefore, gates []float32)
 	CellGrad func(gates, dcBefore, dh, dc, c, cBefore []float32)
 
-	RMSProp func(weights, square, gradient []float32, rate, keep, smoothing, epsilon, clip float32)
-	Adam    func(weights, square, mean, gradient []float32, rate, keep, smoothing, epsilon, clip, momentum float32)
+	RMSProp func(weights, square, gradient []float32, rate, smoothing, epsilon, clip float32)
+	Adam    func(weights, square, mean, gradient []float32, rate, smoothing, epsilon, clip, momentum float32)
 
 	copyRows       func(dst, src []float32, rows, cols, dstStride, srcStride int)
 	pairRows       func(dst, low, high []float32, rows, cols, dstStride, srcStride int)

@@ -70,12 +70,12 @@ var calls = map[string]func(s *Set, n int, x [6][]float32) float32{
 	},
 	"RMSProp": func(s *Set, n int, x [6][]float32) float32 {
 		expSumPlain(x[1], x[1], 0)
-		s.RMSProp(x[0][:n], x[1], x[2], 0.1, 0.99, 0.95, 1e-3, 2)
+		s.RMSProp(x[0][:n], x[1], x[2], 0.1, 0.95, 1e-3, 2)
 		return 0
 	},
 	"Adam": func(s *Set, n int, x [6][]float32) float32 {
 		expSumPlain(x[1], x[1], 0)
-		s.Adam(x[0][:n], x[1], x[2], x[3], 0.1, 0.99, 0.95, 1e-3, 2, 0.9)
+		s.Adam(x[0][:n], x[1], x[2], x[3], 0.1, 0.95, 1e-3, 2, 0.9)
 		return 0
 	},
 	"copyRows": func(s *Set, n int, x [6][]float32) float32 { s.copyRows(x[0], x[1], 2, n, 2*n+1, n+1); return 0 },
@@ -121,7 +121,7 @@ func TestNaNIsNotHidden(t *testing.T) {
 	for _, set := range Available() {
 		out, weights := []float32{0}, []float32{0}
 		set.Tanh(out, []float32{nan})
-		set.RMSProp(weights, []float32{1}, []float32{nan}, 1, 1, 0.5, 1, 5)
+		set.RMSProp(weights, []float32{1}, []float32{nan}, 1, 0.5, 1, 5)
 		logSum := set.Softmax(make([]float32, 3), []float32{1, nan, 2})
 		for i, got := range []float32{out[0], weights[0], logSum} {
 			if !math.IsNaN(float64(got)) {

@@ -95,10 +95,10 @@ func cellNEON(h, c, cBefore, gates []float32)
 func cellGradNEON(gates, dcBefore, dh, dc, c, cBefore []float32)
 
 //go:noescape
-func rMSPropNEON(weights, square, gradient []float32, rate, keep, smoothing, epsilon, clip float32)
+func rMSPropNEON(weights, square, gradient []float32, rate, smoothing, epsilon, clip float32)
 
 //go:noescape
-func adamNEON(weights, square, mean, gradient []float32, rate, keep, smoothing, epsilon, clip, momentum float32)
+func adamNEON(weights, square, mean, gradient []float32, rate, smoothing, epsilon, clip, momentum float32)
 
 //go:noescape
 func copyRowsNEON(dst, src []float32, rows, cols, dstStride, srcStride int)

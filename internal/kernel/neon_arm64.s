@@ -1553,8 +1553,8 @@ sweep3:
 done4:
 	RET
 
-// func rMSPropNEON(weights, square, gradient []float32, rate, keep, smoothing, epsilon, clip float32)
-TEXT ·rMSPropNEON(SB), NOSPLIT, $0-92
+// func rMSPropNEON(weights, square, gradient []float32, rate, smoothing, epsilon, clip float32)
+TEXT ·rMSPropNEON(SB), NOSPLIT, $0-88
 	MOVD gradient_base+48(FP), R0
 	MOVD square_base+24(FP), R1
 	MOVD weights_base+0(FP), R2
@@ -1564,7 +1564,7 @@ TEXT ·rMSPropNEON(SB), NOSPLIT, $0-92
 sweep1:
 	CMP $4, R21
 	BLT done2
-	MOVWU clip+88(FP), R22
+	MOVWU clip+84(FP), R22
 	VDUP R22, V1.S4
 	ADD R20<<2, R0, R22
 	FMOVQ (R22), F2
@@ -1574,7 +1574,7 @@ sweep1:
 	WORD $0x4e22f483 // FMAX V2, V4, V3
 	WORD $0x4ea3f422 // FMIN V3, V1, V2
 	WORD $0x6e22dc41 // FMUL V2, V2, V1
-	MOVWU smoothing+80(FP), R22
+	MOVWU smoothing+76(FP), R22
 	VDUP R22, V3.S4
 	MOVD $pool<>+24(SB), R22
 	VLD1R (R22), [V4.S4]
@@ -1586,21 +1586,18 @@ sweep1:
 	ADD R20<<2, R1, R22
 	FMOVQ F4, (R22)
 	WORD $0x6ea1f881 // FSQRT V4, V1
-	MOVWU epsilon+84(FP), R22
+	MOVWU epsilon+80(FP), R22
 	VDUP R22, V3.S4
 	WORD $0x4e23d424 // FADD V3, V1, V4
 	ADD R20<<2, R2, R22
 	FMOVQ (R22), F1
-	MOVWU keep+76(FP), R22
-	VDUP R22, V3.S4
-	WORD $0x6e23dc25 // FMUL V3, V1, V5
 	MOVWU rate+72(FP), R22
-	VDUP R22, V1.S4
-	WORD $0x6e21dc43 // FMUL V1, V2, V3
-	WORD $0x6e24fc61 // FDIV V4, V3, V1
-	WORD $0x4ea1d4a2 // FSUB V1, V5, V2
+	VDUP R22, V3.S4
+	WORD $0x6e23dc45 // FMUL V3, V2, V5
+	WORD $0x6e24fca2 // FDIV V4, V5, V2
+	WORD $0x4ea2d423 // FSUB V2, V1, V3
 	ADD R20<<2, R2, R22
-	FMOVQ F2, (R22)
+	FMOVQ F3, (R22)
 	ADD $4, R20
 	SUB $4, R21
 	B sweep1
@@ -1610,7 +1607,7 @@ done2:
 sweep3:
 	CMP $1, R21
 	BLT done4
-	MOVWU clip+88(FP), R22
+	MOVWU clip+84(FP), R22
 	VDUP R22, V1.S4
 	ADD R20<<2, R0, R22
 	FMOVS (R22), F2
@@ -1620,7 +1617,7 @@ sweep3:
 	WORD $0x4e22f483 // FMAX V2, V4, V3
 	WORD $0x4ea3f422 // FMIN V3, V1, V2
 	WORD $0x6e22dc41 // FMUL V2, V2, V1
-	MOVWU smoothing+80(FP), R22
+	MOVWU smoothing+76(FP), R22
 	VDUP R22, V3.S4
 	MOVD $pool<>+24(SB), R22
 	VLD1R (R22), [V4.S4]
@@ -1632,21 +1629,18 @@ sweep3:
 	ADD R20<<2, R1, R22
 	FMOVS F4, (R22)
 	WORD $0x6ea1f881 // FSQRT V4, V1
-	MOVWU epsilon+84(FP), R22
+	MOVWU epsilon+80(FP), R22
 	VDUP R22, V3.S4
 	WORD $0x4e23d424 // FADD V3, V1, V4
 	ADD R20<<2, R2, R22
 	FMOVS (R22), F1
-	MOVWU keep+76(FP), R22
-	VDUP R22, V3.S4
-	WORD $0x6e23dc25 // FMUL V3, V1, V5
 	MOVWU rate+72(FP), R22
-	VDUP R22, V1.S4
-	WORD $0x6e21dc43 // FMUL V1, V2, V3
-	WORD $0x6e24fc61 // FDIV V4, V3, V1
-	WORD $0x4ea1d4a2 // FSUB V1, V5, V2
+	VDUP R22, V3.S4
+	WORD $0x6e23dc45 // FMUL V3, V2, V5
+	WORD $0x6e24fca2 // FDIV V4, V5, V2
+	WORD $0x4ea2d423 // FSUB V2, V1, V3
 	ADD R20<<2, R2, R22
-	FMOVS F2, (R22)
+	FMOVS F3, (R22)
 	ADD $1, R20
 	SUB $1, R21
 	B sweep3
@@ -1654,8 +1648,8 @@ sweep3:
 done4:
 	RET
 
-// func adamNEON(weights, square, mean, gradient []float32, rate, keep, smoothing, epsilon, clip, momentum float32)
-TEXT ·adamNEON(SB), NOSPLIT, $0-120
+// func adamNEON(weights, square, mean, gradient []float32, rate, smoothing, epsilon, clip, momentum float32)
+TEXT ·adamNEON(SB), NOSPLIT, $0-116
 	MOVD gradient_base+72(FP), R0
 	MOVD mean_base+48(FP), R1
 	MOVD square_base+24(FP), R2
@@ -1666,7 +1660,7 @@ TEXT ·adamNEON(SB), NOSPLIT, $0-120
 sweep1:
 	CMP $4, R21
 	BLT done2
-	MOVWU clip+112(FP), R22
+	MOVWU clip+108(FP), R22
 	VDUP R22, V1.S4
 	ADD R20<<2, R0, R22
 	FMOVQ (R22), F2
@@ -1675,7 +1669,7 @@ sweep1:
 	WORD $0x4ea1d464 // FSUB V1, V3, V4
 	WORD $0x4e22f483 // FMAX V2, V4, V3
 	WORD $0x4ea3f422 // FMIN V3, V1, V2
-	MOVWU momentum+116(FP), R22
+	MOVWU momentum+112(FP), R22
 	VDUP R22, V1.S4
 	MOVD $pool<>+24(SB), R22
 	VLD1R (R22), [V3.S4]
@@ -1687,7 +1681,7 @@ sweep1:
 	ADD R20<<2, R1, R22
 	FMOVQ F3, (R22)
 	WORD $0x6e22dc41 // FMUL V2, V2, V1
-	MOVWU smoothing+104(FP), R22
+	MOVWU smoothing+100(FP), R22
 	VDUP R22, V2.S4
 	MOVD $pool<>+24(SB), R22
 	VLD1R (R22), [V4.S4]
@@ -1699,21 +1693,18 @@ sweep1:
 	ADD R20<<2, R2, R22
 	FMOVQ F4, (R22)
 	WORD $0x6ea1f881 // FSQRT V4, V1
-	MOVWU epsilon+108(FP), R22
+	MOVWU epsilon+104(FP), R22
 	VDUP R22, V2.S4
 	WORD $0x4e22d424 // FADD V2, V1, V4
 	ADD R20<<2, R3, R22
 	FMOVQ (R22), F1
-	MOVWU keep+100(FP), R22
-	VDUP R22, V2.S4
-	WORD $0x6e22dc25 // FMUL V2, V1, V5
 	MOVWU rate+96(FP), R22
-	VDUP R22, V1.S4
-	WORD $0x6e21dc62 // FMUL V1, V3, V2
-	WORD $0x6e24fc41 // FDIV V4, V2, V1
-	WORD $0x4ea1d4a2 // FSUB V1, V5, V2
+	VDUP R22, V2.S4
+	WORD $0x6e22dc65 // FMUL V2, V3, V5
+	WORD $0x6e24fca2 // FDIV V4, V5, V2
+	WORD $0x4ea2d423 // FSUB V2, V1, V3
 	ADD R20<<2, R3, R22
-	FMOVQ F2, (R22)
+	FMOVQ F3, (R22)
 	ADD $4, R20
 	SUB $4, R21
 	B sweep1
@@ -1723,7 +1714,7 @@ done2:
 sweep3:
 	CMP $1, R21
 	BLT done4
-	MOVWU clip+112(FP), R22
+	MOVWU clip+108(FP), R22
 	VDUP R22, V1.S4
 	ADD R20<<2, R0, R22
 	FMOVS (R22), F2
@@ -1732,7 +1723,7 @@ sweep3:
 	WORD $0x4ea1d464 // FSUB V1, V3, V4
 	WORD $0x4e22f483 // FMAX V2, V4, V3
 	WORD $0x4ea3f422 // FMIN V3, V1, V2
-	MOVWU momentum+116(FP), R22
+	MOVWU momentum+112(FP), R22
 	VDUP R22, V1.S4
 	MOVD $pool<>+24(SB), R22
 	VLD1R (R22), [V3.S4]
@@ -1744,7 +1735,7 @@ sweep3:
 	ADD R20<<2, R1, R22
 	FMOVS F3, (R22)
 	WORD $0x6e22dc41 // FMUL V2, V2, V1
-	MOVWU smoothing+104(FP), R22
+	MOVWU smoothing+100(FP), R22
 	VDUP R22, V2.S4
 	MOVD $pool<>+24(SB), R22
 	VLD1R (R22), [V4.S4]
@@ -1756,21 +1747,18 @@ sweep3:
 	ADD R20<<2, R2, R22
 	FMOVS F4, (R22)
 	WORD $0x6ea1f881 // FSQRT V4, V1
-	MOVWU epsilon+108(FP), R22
+	MOVWU epsilon+104(FP), R22
 	VDUP R22, V2.S4
 	WORD $0x4e22d424 // FADD V2, V1, V4
 	ADD R20<<2, R3, R22
 	FMOVS (R22), F1
-	MOVWU keep+100(FP), R22
-	VDUP R22, V2.S4
-	WORD $0x6e22dc25 // FMUL V2, V1, V5
 	MOVWU rate+96(FP), R22
-	VDUP R22, V1.S4
-	WORD $0x6e21dc62 // FMUL V1, V3, V2
-	WORD $0x6e24fc41 // FDIV V4, V2, V1
-	WORD $0x4ea1d4a2 // FSUB V1, V5, V2
+	VDUP R22, V2.S4
+	WORD $0x6e22dc65 // FMUL V2, V3, V5
+	WORD $0x6e24fca2 // FDIV V4, V5, V2
+	WORD $0x4ea2d423 // FSUB V2, V1, V3
 	ADD R20<<2, R3, R22
-	FMOVS F2, (R22)
+	FMOVS F3, (R22)
 	ADD $1, R20
 	SUB $1, R21
 	B sweep3

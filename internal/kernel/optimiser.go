@@ -2,23 +2,22 @@ package kernel
 
 import "math"
 
-// rmsPropPlain clips the gradient, updates its mean square and descends. Keep
-// is the share of each weight that weight decay leaves.
-func rmsPropPlain(weights, square, gradient []float32, rate, keep, smoothing, epsilon, clip float32) {
+// rmsPropPlain clips the gradient, updates its mean square and descends.
+func rmsPropPlain(weights, square, gradient []float32, rate, smoothing, epsilon, clip float32) {
 	for i := range weights {
 		g := min(max(gradient[i], -clip), clip)
 		square[i] = smoothing*square[i] + (1-smoothing)*g*g
-		weights[i] = keep*weights[i] - rate*g/(sqrt(square[i])+epsilon)
+		weights[i] -= rate * g / (sqrt(square[i]) + epsilon)
 	}
 }
 
 // adamPlain is rmsPropPlain along the gradient's moving mean.
-func adamPlain(weights, square, mean, gradient []float32, rate, keep, smoothing, epsilon, clip, momentum float32) {
+func adamPlain(weights, square, mean, gradient []float32, rate, smoothing, epsilon, clip, momentum float32) {
 	for i := range weights {
 		g := min(max(gradient[i], -clip), clip)
 		mean[i] = momentum*mean[i] + (1-momentum)*g
 		square[i] = smoothing*square[i] + (1-smoothing)*g*g
-		weights[i] = keep*weights[i] - rate*mean[i]/(sqrt(square[i])+epsilon)
+		weights[i] -= rate * mean[i] / (sqrt(square[i]) + epsilon)
 	}
 }
 

@@ -5,18 +5,18 @@ import "github.com/purport/purport/internal/device"
 func optimiserChecks() []Check {
 	return checksOf("Optimise",
 		optimise{updates: 1, rows: 1, cols: 1},
-		optimise{updates: 3, rows: 7, cols: 17, decay: 0.2},
-		optimise{updates: 3, rows: 17, cols: 33, momentum: 0.9, decay: 0.2},
-		optimise{updates: 4, rows: 33, cols: 7, sparse: true, decay: 0.2},
+		optimise{updates: 3, rows: 7, cols: 17},
+		optimise{updates: 3, rows: 17, cols: 33, momentum: 0.9},
+		optimise{updates: 4, rows: 33, cols: 7, sparse: true},
 		optimise{updates: 4, rows: 7, cols: 150, sparse: true, momentum: 0.9},
 		optimise{updates: 150, rows: 3, cols: 3, sparse: true},
-		optimise{updates: 3, rows: 150, cols: 601, sparse: true, momentum: 0.9, decay: 0.2})
+		optimise{updates: 3, rows: 150, cols: 601, sparse: true, momentum: 0.9})
 }
 
 type optimise struct {
 	updates, rows, cols int
 	sparse              bool // every other update is
-	momentum, decay     float32
+	momentum            float32
 }
 
 func (s optimise) work() int { return s.updates * s.rows * s.cols }
@@ -45,7 +45,7 @@ func (s optimise) calls(t *trial) {
 		updates[i] = u
 	}
 	// The rate and epsilon are large so that every term shows in the weights.
-	rule := device.Rule{Rate: 0.5, Momentum: s.momentum, Smoothing: 0.9, Epsilon: 0.1, Clip: 2, Decay: s.decay}
+	rule := device.Rule{Rate: 0.5, Momentum: s.momentum, Smoothing: 0.9, Epsilon: 0.1, Clip: 2}
 	t.Optimise(rule, updates)
 	t.Optimise(rule, updates)
 }

@@ -57,8 +57,8 @@ func (s accumulate) work() int { return s.rows * s.cols }
 
 func (s accumulate) calls(t *trial) {
 	total := t.place("total", compared, 1, 1, []float32{3})
-	for _, scale := range []float32{1, 0.25} {
-		t.Accumulate(total, t.place("x", argument, s.rows, s.cols, t.uniform(s.work(), -1, 3)), scale)
+	for range 2 {
+		t.Accumulate(total, t.place("x", argument, s.rows, s.cols, t.uniform(s.work(), -1, 3)))
 	}
 }
 

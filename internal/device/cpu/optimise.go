@@ -31,10 +31,10 @@ func (j *optimiseJob) run(w *worker, from, to int) {
 func (j *optimiseJob) descend(w *worker, from int, gradient []float32) {
 	r, u, to := &j.rule, j.update, from+len(gradient)
 	rate := r.Rate * u.RateFactor
-	weights, square, keep := u.Weights.Host[from:to], u.Square.Host[from:to], 1-rate*r.Decay
+	weights, square := u.Weights.Host[from:to], u.Square.Host[from:to]
 	if r.Momentum == 0 {
-		w.RMSProp(weights, square, gradient, rate, keep, r.Smoothing, r.Epsilon, r.Clip)
+		w.RMSProp(weights, square, gradient, rate, r.Smoothing, r.Epsilon, r.Clip)
 	} else {
-		w.Adam(weights, square, u.Mean.Host[from:to], gradient, rate, keep, r.Smoothing, r.Epsilon, r.Clip, r.Momentum)
+		w.Adam(weights, square, u.Mean.Host[from:to], gradient, rate, r.Smoothing, r.Epsilon, r.Clip, r.Momentum)
 	}
 }

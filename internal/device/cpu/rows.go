@@ -80,8 +80,8 @@ func (d *Device) Add(dst, a, b device.Matrix) {
 func (j *addJob) run(w *worker, from, to int) { w.Add(j.dst[from:to], j.a[from:to], j.b[from:to]) }
 
 // Accumulate implements device.Device.
-func (d *Device) Accumulate(total, x device.Matrix, scale float32) {
-	total.Host[0] += scale * d.kernels.Sum(x.Host)
+func (d *Device) Accumulate(total, x device.Matrix) {
+	total.Host[0] += d.kernels.Sum(x.Host)
 }
 
 type joinJob struct {

@@ -48,7 +48,6 @@ typedef struct {
 
 typedef struct {
   Matrix total, x;
-  float scale;
 } Accumulate;
 
 // A Factor is one side of a product. Its element (i, k), where k is summed
@@ -157,7 +156,7 @@ typedef struct {
 } Update;
 
 typedef struct {
-  float momentum, smoothing, epsilon, clip, decay;
+  float momentum, smoothing, epsilon, clip;
   Update updates[MAX_UPDATES];
 } Optimise;
 

@@ -32,7 +32,7 @@ func (s *stream) Optimise(rule device.Rule, updates []device.Update) {
 	for some := range slices.Chunk(updates, C.MAX_UPDATES) {
 		arguments := C.Optimise{
 			momentum: C.float(rule.Momentum), smoothing: C.float(rule.Smoothing), epsilon: C.float(rule.Epsilon),
-			clip: C.float(rule.Clip), decay: C.float(rule.Decay),
+			clip: C.float(rule.Clip),
 		}
 		total := 0
 		for i, u := range some {

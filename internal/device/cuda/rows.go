@@ -29,6 +29,6 @@ func (s *stream) Split(a, b, src device.Matrix) {
 	s.split.launch(s, threadPerElement(src), three(src, a, b))
 }
 
-func (s *stream) Accumulate(total, x device.Matrix, scale float32) {
-	s.accumulate.launch(s, grid{blocks: 1}, &C.Accumulate{total: matrix(total), x: matrix(x), scale: C.float(scale)})
+func (s *stream) Accumulate(total, x device.Matrix) {
+	s.accumulate.launch(s, grid{blocks: 1}, &C.Accumulate{total: matrix(total), x: matrix(x)})
 }

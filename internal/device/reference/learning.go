@@ -77,8 +77,7 @@ func (plain) Optimise(rule device.Rule, updates []device.Update) {
 			}
 			square := smoothing*float64(u.Square.Host[at]) + (1-smoothing)*g*g
 			u.Square.Host[at] = float32(square)
-			decayed := (1 - rate*float64(rule.Decay)) * float64(u.Weights.Host[at])
-			u.Weights.Host[at] = float32(decayed - rate*mean/(math.Sqrt(square)+float64(rule.Epsilon)))
+			u.Weights.Host[at] = float32(float64(u.Weights.Host[at]) - rate*mean/(math.Sqrt(square)+float64(rule.Epsilon)))
 		}
 	}
 }

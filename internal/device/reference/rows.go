@@ -34,12 +34,12 @@ func (plain) Add(dst, a, b device.Matrix) {
 	}
 }
 
-func (plain) Accumulate(total, x device.Matrix, scale float32) {
+func (plain) Accumulate(total, x device.Matrix) {
 	sum := 0.0
 	for _, v := range x.Host {
 		sum += float64(v)
 	}
-	total.Host[0] += scale * float32(sum)
+	total.Host[0] += float32(sum)
 }
 
 func (plain) Join(dst, a, b device.Matrix) {

@@ -3,7 +3,7 @@ package main
 var optimiserRoutines = []routine{
 	{
 		name:      "RMSProp",
-		signature: "(weights, square, gradient []float32, rate, keep, smoothing, epsilon, clip float32)",
+		signature: "(weights, square, gradient []float32, rate, smoothing, epsilon, clip float32)",
 		count:     "len(weights)",
 		body: func(p *program) {
 			gradient := clippedGradient(p)
@@ -12,7 +12,7 @@ var optimiserRoutines = []routine{
 	},
 	{
 		name:      "Adam",
-		signature: "(weights, square, mean, gradient []float32, rate, keep, smoothing, epsilon, clip, momentum float32)",
+		signature: "(weights, square, mean, gradient []float32, rate, smoothing, epsilon, clip, momentum float32)",
 		count:     "len(weights)",
 		body: func(p *program) {
 			gradient := clippedGradient(p)
@@ -33,5 +33,5 @@ func movingAverage(p *program, array, memory string, x *value) *value {
 
 func descend(p *program, direction, gradient *value) {
 	size := movingAverage(p, "square", "smoothing", gradient.times(gradient)).apply(squareRoot).plus(p.given("epsilon"))
-	p.read("weights").times(p.given("keep")).minus(direction.times(p.given("rate")).over(size)).into("weights")
+	p.read("weights").minus(direction.times(p.given("rate")).over(size)).into("weights")
 }

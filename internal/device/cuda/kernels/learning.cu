@@ -81,6 +81,6 @@ KERNEL optimise(const __grid_constant__ Optimise o) {
     float mean = g;
     if (o.momentum != 0) u.mean[at] = mean = o.momentum * u.mean[at] + (1 - o.momentum) * g;
     u.square[at] = square;
-    u.weights[at] = (1 - u.rate * o.decay) * weight - u.rate * mean / (sqrtf(square) + o.epsilon);
+    u.weights[at] = weight - u.rate * mean / (sqrtf(square) + o.epsilon);
   }
 }

@@ -40,5 +40,5 @@ KERNEL accumulate(const Accumulate a) {
   __syncthreads();
   if (warp_id() > 0) return;
   sum = sum_among<WARPS>(warp_sums[seat() % WARPS]);
-  if (seat() == 0) *a.total.data += a.scale * sum;
+  if (seat() == 0) *a.total.data += sum;
 }
