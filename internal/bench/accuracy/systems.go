@@ -25,13 +25,17 @@ var (
 		{name: "tree+pairs", seeds: 3, options: train.Options{Preset: "paper", Decoder: "tree"}},
 	}
 	defaultPreset = system{name: "default", seeds: 5}
+	float32Preset = system{name: "default-f32", seeds: 5, options: train.Options{Precision: "f32"}}
 	bestPreset    = system{name: "best", seeds: 3, vectors: true, options: train.Options{Preset: "best"}}
 )
 
-// single is one greedy network of the default preset, with one change.
+// alone leaves one network, decoded greedily.
+func alone(r *recipe.Recipe) { r.Members, r.Beam = 1, 1 }
+
+// single is the default preset's network alone, with one change.
 func single(name string, change func(*recipe.Recipe)) system {
 	return system{name: name, change: func(r *recipe.Recipe) {
-		r.Members, r.Beam = 1, 1
+		alone(r)
 		change(r)
 	}}
 }
@@ -45,6 +49,8 @@ var ablations = []system{
 	single("beam", func(r *recipe.Recipe) { r.Beam, r.Rerank = 5, false }),
 	single("beam+reranking", func(r *recipe.Recipe) { r.Beam = 5 }),
 	defaultPreset,
+	{name: "wide", options: train.Options{Preset: "best"}, change: alone},
+	{name: "wide+vectors", options: train.Options{Preset: "best"}, change: alone, vectors: true},
 }
 
 // A protocol is a way to split a set, and the systems that are tried on it.
@@ -60,7 +66,7 @@ const paperFolds, devFolds = 10, 4
 var protocols = []protocol{
 	{
 		name: "test", title: "Standard test files, mean ± standard deviation over seeds (runs)",
-		systems: append(slices.Clone(paperModels), defaultPreset, bestPreset),
+		systems: append(slices.Clone(paperModels), defaultPreset, float32Preset, bestPreset),
 		count:   func(_ *dataSet, s system) int { return s.seeds },
 		split:   func(set *dataSet, _ int) split { return split{set.train, set.dev, set.test} },
 	},

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/purport/purport/data"
+	"github.com/purport/purport/internal/bench/program"
 	"github.com/purport/purport/internal/device/open"
 	"github.com/purport/purport/internal/stats"
 	"github.com/purport/purport/model"
@@ -39,13 +40,13 @@ func (s *session) epochs(ctx context.Context) error {
 func (s *session) round(ctx context.Context, w workload) error {
 	// Once one run has failed, the others are skipped.
 	var failed error
-	ours := func(precision string, threads int) (o outcome) {
+	ours := func(precision string, threads int) (o program.Outcome) {
 		if failed == nil {
 			o, failed = s.trainOurs(ctx, w, s.file(w.set, "train"), precision, threads)
 		}
 		return o
 	}
-	peer := func(precision string, threads int) (o outcome) {
+	peer := func(precision string, threads int) (o program.Outcome) {
 		if failed == nil {
 			o, failed = s.trainPeer(ctx, w, precision, threads)
 		}
@@ -60,7 +61,7 @@ func (s *session) round(ctx context.Context, w workload) error {
 	s.report.add(oneThread, w, "s", ourOne.SecondsPerEpoch, peerOne.SecondsPerEpoch)
 	s.report.add(twoThreads, w, "s", ourTwo.SecondsPerEpoch, peerTwo.SecondsPerEpoch)
 	s.report.add(againstBF16, w, "s", ourTwo.SecondsPerEpoch, peerNarrow.SecondsPerEpoch)
-	s.report.add(trainedMemory, w, "MiB", ourTwo.mebibytes, peerTwo.mebibytes)
+	s.report.add(trainedMemory, w, "MiB", ourTwo.Mebibytes, peerTwo.Mebibytes)
 	if operations, err := epochOperations(w, s.file(w.set, "train")); err == nil && peak > 0 {
 		s.report.addShare("Epoch "+w.String()+", f32", operations/ourOne.SecondsPerEpoch, peak)
 	}
@@ -89,13 +90,13 @@ func (s *session) answers(ctx context.Context, w workload, peerMillis float64) e
 	s.report.add(greedyParse, w, "ms", stats.Median(millis), peerMillis)
 
 	sentence := examples[len(examples)/2].Sentence
-	var peer outcome
+	var peer program.Outcome
 	if s.Python != "" {
-		if peer, err = execute(ctx, s.Python, filepath.Join(s.scratch, "torch_answer.py"), s.peerModel(), sentence); err != nil {
+		if peer, err = program.Run(ctx, s.Python, filepath.Join(s.scratch, "torch_answer.py"), s.peerModel(), sentence); err != nil {
 			return err
 		}
 	}
-	ours, err := execute(ctx, s.Program, "parse", "-m", s.ourModel(), "--", sentence)
-	s.report.add(firstAnswer, w, "ms", 1000*ours.seconds, 1000*peer.seconds)
+	ours, err := program.Run(ctx, s.Program, "parse", "-m", s.ourModel(), "--", sentence)
+	s.report.add(firstAnswer, w, "ms", 1000*ours.Seconds, 1000*peer.Seconds)
 	return err
 }

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/purport/purport/internal/bench/program"
 	"github.com/purport/purport/internal/device/open"
 	"github.com/purport/purport/internal/stats"
 )
@@ -44,16 +45,16 @@ func (s *session) toAccuracy(ctx context.Context) error {
 			for flag := range strings.FieldsSeq(race.recipe) {
 				args = append(args, flag)
 			}
-			trained, err := execute(ctx, s.Program, args...)
+			trained, err := program.Run(ctx, s.Program, args...)
 			if err != nil {
 				return err
 			}
-			scored, err := execute(ctx, s.Program, "eval", s.file(race.set, "test"), "-m", s.ourModel(), "--threads", 2, "--json")
+			scored, err := program.Run(ctx, s.Program, "eval", s.file(race.set, "test"), "-m", s.ourModel(), "--threads", 2, "--json")
 			if err != nil {
 				return err
 			}
 			accuracies = append(accuracies, scored.Accuracy)
-			s.report.add("Whole command, recipe and engine together", name(race.set), "s", trained.seconds+scored.seconds, peerSeconds)
+			s.report.add("Whole command, recipe and engine together", name(race.set), "s", trained.Seconds+scored.Seconds, peerSeconds)
 		}
 		s.report.Notes = append(s.report.Notes, fmt.Sprintf(
 			"Whole command, %s: `train %s` and `eval` score %s%% over %d seeds, against the %.1f%% of the peer's full run. %s",
@@ -72,7 +73,7 @@ func (s *session) peerFullRun(ctx context.Context, w workload, epochs int) (floa
 	if s.Python == "" {
 		return 0, "", nil
 	}
-	var best outcome
+	var best program.Outcome
 	bestThreads := 0
 	for threads := 1; threads <= 2; threads++ {
 		o, err := s.trainPeer(ctx, w, "f32", threads)
@@ -83,13 +84,13 @@ func (s *session) peerFullRun(ctx context.Context, w workload, epochs int) (floa
 			best, bestThreads = o, threads
 		}
 	}
-	seconds := best.seconds + float64(epochs-w.epochs)*best.SecondsPerEpoch
+	seconds := best.Seconds + float64(epochs-w.epochs)*best.SecondsPerEpoch
 	if seconds > 60 && !s.Full {
 		return seconds, fmt.Sprintf("The peer's time is extrapolated from %d of its %d epochs.", w.epochs, epochs), nil
 	}
 	w.epochs = epochs
 	full, err := s.trainPeer(ctx, w, "f32", bestThreads)
-	return full.seconds, fmt.Sprintf("In this run the peer scored %.1f%%.", 100*full.PeerAccuracy), err
+	return full.Seconds, fmt.Sprintf("In this run the peer scored %.1f%%.", 100*full.PeerAccuracy), err
 }
 
 // scale trains on ten copies of ATIS.
@@ -107,7 +108,7 @@ func (s *session) scale(ctx context.Context) error {
 	if err := os.WriteFile(large, bytes.Repeat(content, 10), 0o600); err != nil {
 		return err
 	}
-	var runs []outcome
+	var runs []program.Outcome
 	for _, file := range []string{s.file(w.set, "train"), large} {
 		o, err := s.trainOurs(ctx, w, file, string(open.Fastest("cpu")), 2)
 		if err != nil {
@@ -117,6 +118,6 @@ func (s *session) scale(ctx context.Context) error {
 	}
 	s.report.Notes = append(s.report.Notes, fmt.Sprintf(
 		"With ten times the examples (%.1f MiB more text), an epoch of %s takes %.1f times as long, and peak memory goes from %.0f to %.0f MiB.",
-		9*float64(len(content))/(1<<20), w, runs[1].SecondsPerEpoch/runs[0].SecondsPerEpoch, runs[0].mebibytes, runs[1].mebibytes))
+		9*float64(len(content))/(1<<20), w, runs[1].SecondsPerEpoch/runs[0].SecondsPerEpoch, runs[0].Mebibytes, runs[1].Mebibytes))
 	return nil
 }

@@ -3,16 +3,15 @@ package transfer
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
 
 	"github.com/purport/purport/bench"
 	"github.com/purport/purport/data"
+	"github.com/purport/purport/internal/bench/program"
 	"github.com/purport/purport/internal/pipeline"
 	"github.com/purport/purport/internal/sweep"
 	"github.com/purport/purport/internal/text"
@@ -23,7 +22,7 @@ const longRun = 1000
 
 // peerRun trains the PyTorch peer at the published settings for the set's size.
 func peerRun(s *loaded, seed int, o Options) sweep.Run[outcome] {
-	flags := []string{"--threads", "1", "--seed", strconv.Itoa(seed)}
+	flags := []any{"--threads", "1", "--seed", strconv.Itoa(seed)}
 	if len(s.training) >= 2000 {
 		flags = append(flags, "--hidden", "200", "--dropout", "0.4", "--epochs", "80")
 	}
@@ -37,7 +36,7 @@ func peerRun(s *loaded, seed int, o Options) sweep.Run[outcome] {
 	}
 }
 
-func runPeer(ctx context.Context, s *loaded, o Options, flags []string) (outcome, error) {
+func runPeer(ctx context.Context, s *loaded, o Options, flags []any) (outcome, error) {
 	dir, err := os.MkdirTemp("", "purport-peer")
 	if err != nil {
 		return outcome{}, err
@@ -50,7 +49,7 @@ func runPeer(ctx context.Context, s *loaded, o Options, flags []string) (outcome
 	if err := os.CopyFS(dir, bench.Peer()); err != nil {
 		return outcome{}, err
 	}
-	arguments := append([]string{filepath.Join(dir, "torch_peer.py")}, flags...)
+	arguments := append([]any{filepath.Join(dir, "torch_peer.py")}, flags...)
 	for name, examples := range map[string][]data.Example{"train": s.training, "test": s.testing} {
 		lines, err := tokenised(p, examples)
 		if err != nil {
@@ -62,20 +61,11 @@ func runPeer(ctx context.Context, s *loaded, o Options, flags []string) (outcome
 		}
 		arguments = append(arguments, "--"+name, path)
 	}
-	var complaints bytes.Buffer
-	peer := exec.CommandContext(ctx, o.Python, arguments...)
-	peer.Stderr = &complaints
-	printed, err := peer.Output()
+	ran, err := program.Run(ctx, o.Python, arguments...)
 	if err != nil {
-		return outcome{}, fmt.Errorf("the peer failed (%w); name a Python with PyTorch in --python\n%s", err, bytes.TrimSpace(complaints.Bytes()))
+		return outcome{}, fmt.Errorf("the peer needs a Python with PyTorch, named in --python: %w", err)
 	}
-	var report struct {
-		Accuracy float64 `json:"test_accuracy"`
-	}
-	if err := json.Unmarshal(printed, &report); err != nil {
-		return outcome{}, fmt.Errorf("cannot read the peer's report: %w", err)
-	}
-	return outcome{Accuracy: report.Accuracy}, nil
+	return outcome{Accuracy: ran.PeerAccuracy}, nil
 }
 
 // tokenised gives the peer our own tokens: normalised words, and forms as we

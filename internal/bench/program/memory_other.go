@@ -1,6 +1,6 @@
 //go:build !unix
 
-package speed
+package program
 
 import "os"
 
