@@ -141,7 +141,7 @@ func (s *Search) choose(probabilities []float32, steps int) {
 	s.candidates = s.candidates[:0]
 	for from := range s.live {
 		h := &s.live[from]
-		floor := float32(-1) // the probability that it takes to enter the beam
+		floor := s.floor(h)
 		for symbol, p := range probabilities[from*len(s.Allowed):][:len(s.Allowed)] {
 			if p <= floor || !s.permits(h, int32(symbol), steps) {
 				continue
@@ -151,16 +151,26 @@ func (s *Search) choose(probabilities []float32, steps int) {
 			for at > 0 && s.candidates[at-1].logProbability < c.logProbability {
 				at--
 			}
-			if at == s.Beam {
-				floor = p
-				continue
-			}
-			s.candidates = slices.Insert(s.candidates[:min(len(s.candidates), s.Beam-1)], at, c)
-			if at == s.Beam-1 {
-				floor = p
+			if at < s.Beam {
+				s.candidates = slices.Insert(s.candidates[:min(len(s.candidates), s.Beam-1)], at, c)
+				floor = s.floor(h)
 			}
 		}
 	}
+}
+
+// floor returns a probability with which no continuation of h can enter the beam.
+// It spares most symbols their logarithm.
+func (s *Search) floor(h *hypothesis) float32 {
+	if len(s.candidates) < s.Beam {
+		return -1
+	}
+	const rounding = 0.9999
+	last := &s.candidates[s.Beam-1]
+	if &s.live[last.from] == h {
+		return last.probability
+	}
+	return float32(rounding * math.Exp(last.logProbability-h.logProbability))
 }
 
 // permits is the grammar: no empty form, balanced brackets, and an end in sight.
