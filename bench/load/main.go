@@ -19,8 +19,8 @@ const (
 	users          = 500
 	lessonsPerUser = 2
 	connections    = 32
-	// teachRate is in lessons a second, and fixedRate in parses.
-	teachRate, fixedRate = 20, 1500
+	rounds         = 3
+	teachRate      = 20 // lessons a second
 )
 
 func main() {
@@ -77,7 +77,14 @@ func measure(w *workload, duration time.Duration) error {
 	}
 	fmt.Printf("over HTTP:     %.0f parses/s, %.2f of the library\n", served, served/library)
 
-	for i, rate := range []float64{served / 2, min(fixedRate, served/2)} {
+	// The same pace with no server shows what the parses and the machine account for.
+	rate := served / 2
+	alone, err := pace(rate, duration, w.parseInProcess)
+	if err != nil {
+		return err
+	}
+	fmt.Printf("at %.0f parses/s, library alone: %v\n", rate, alone)
+	for i := range rounds {
 		var lessons latencies
 		taught := make(chan error)
 		go func() {
@@ -89,7 +96,7 @@ func measure(w *workload, duration time.Duration) error {
 		if err = errors.Join(err, <-taught); err != nil {
 			return err
 		}
-		fmt.Printf("at %.0f parses/s: %v\n  beside %d lessons/s: %v\n", rate, parses, teachRate, lessons)
+		fmt.Printf("at %.0f parses/s, over HTTP:     %v\n  beside %d lessons/s: %v\n", rate, parses, teachRate, lessons)
 	}
 	return nil
 }

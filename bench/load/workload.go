@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"math/rand/v2"
 	"net/http"
 	"strings"
 
@@ -46,6 +47,8 @@ func newWorkload(modelPath, examplesPath string) (*workload, error) {
 	if len(w.pairs) == 0 {
 		return nil, fmt.Errorf("no lesson can be made of %s; give examples like the model's training data", examplesPath)
 	}
+	// A file may be sorted by length, which no stream of requests is.
+	rand.New(rand.NewPCG(1, 1)).Shuffle(len(w.sentences), func(i, j int) { w.sentences[i], w.sentences[j] = w.sentences[j], w.sentences[i] })
 	return w, nil
 }
 

@@ -7,11 +7,13 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"runtime"
 	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"github.com/purport/purport/internal/cores"
 	"github.com/purport/purport/internal/server"
 	"github.com/purport/purport/internal/store"
 	"github.com/purport/purport/model"
@@ -78,6 +80,9 @@ func (f *serveFlags) serve(c *call) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, lessons.Close()) }()
+	// Go looks at the network only when one of its processors is idle, or every 10 ms.
+	// The server limits its own parses and lessons, so these are left for the rest.
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2*f.config.Threads + 2))
 	s := server.New(m, lessons, f.config)
 	go s.ReloadOn(ctx, hangups, f.model)
 	return s.Serve(ctx, listener)
@@ -94,7 +99,7 @@ func (f *serveFlags) complete(c *call) error {
 	if f.config.Timeout <= 0 {
 		return usagef("--timeout must be positive, not %v", f.config.Timeout)
 	}
-	f.config.Threads, f.config.CacheBytes = c.threads, f.cacheMiB<<20
+	f.config.Threads, f.config.CacheBytes = cores.Limit(c.threads), f.cacheMiB<<20
 	f.config.Log = slog.New(slog.NewTextHandler(c.ErrOrStderr(), nil))
 	if c.json {
 		f.config.Log = slog.New(slog.NewJSONHandler(c.ErrOrStderr(), nil))
