@@ -11,6 +11,7 @@ import (
 	"github.com/purport/purport/data"
 	"github.com/purport/purport/internal/induce"
 	"github.com/purport/purport/internal/parser"
+	"github.com/purport/purport/internal/pipeline"
 	"github.com/purport/purport/model"
 )
 
@@ -105,7 +106,7 @@ func (l *Lessons) teach(ctx context.Context, base *parser.Parser, e entry) (*Les
 	c := &class{student: student, entry: e, earlier: l.entries, tuned: l.tuned}
 	err = c.run(ctx)
 	if r := new(induce.Refusal); errors.As(err, &r) {
-		return nil, parser.Locate(data.Example{File: r.Pair.File, Line: r.Pair.Line}, refusal(r.Reason))
+		return nil, pipeline.Locate(data.Example{File: r.Pair.File, Line: r.Pair.Line}, refusal(r.Reason))
 	} else if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/purport/purport/data"
 	"github.com/purport/purport/internal/confidence"
 	"github.com/purport/purport/internal/parser"
+	"github.com/purport/purport/internal/pipeline"
 )
 
 // A Score is a model's exact-match accuracy on some examples. Forms match if they
@@ -31,13 +32,13 @@ type Outcome struct {
 // Evaluate parses the examples and scores the forms. A rejected one is wrong.
 func (m *Model) Evaluate(ctx context.Context, examples []data.Example, o Options) (Score, error) {
 	score := Score{Examples: len(examples), Outcomes: make([]Outcome, len(examples))}
-	pipeline := m.parser().Contents().Pipeline
+	forms := m.parser().Contents().Pipeline
 	err := parser.Each(ctx, len(examples), o.Threads, func(i int) error {
 		result, err := m.ParseWith(examples[i].Sentence, o)
 		if err != nil {
-			return parser.Locate(examples[i], err)
+			return pipeline.Locate(examples[i], err)
 		}
-		score.Outcomes[i] = Outcome{result, examples[i].Form, pipeline.Same(result.Form, examples[i].Form)}
+		score.Outcomes[i] = Outcome{result, examples[i].Form, forms.Same(result.Form, examples[i].Form)}
 		return nil
 	})
 	if err != nil {

@@ -125,7 +125,7 @@ func (p *Parser) Cases(ctx context.Context, examples []data.Example, threads int
 	err := Each(ctx, len(examples), threads, func(i int) error {
 		hypotheses, err := p.Parse(examples[i].Sentence, Options{})
 		if err != nil {
-			return Locate(examples[i], err)
+			return pipeline.Locate(examples[i], err)
 		}
 		if len(hypotheses) > 0 { // otherwise its features are zero, and it moves no weight
 			h := &hypotheses[0]

@@ -2,13 +2,13 @@ package parser
 
 import (
 	"context"
-	"fmt"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/purport/purport/data"
 	"github.com/purport/purport/internal/cores"
+	"github.com/purport/purport/internal/pipeline"
 )
 
 // Each calls do for 0 to n−1 on the given number of goroutines, or one for each
@@ -38,7 +38,7 @@ func (p *Parser) Judge(ctx context.Context, examples []data.Example, o Options, 
 	return right, Each(ctx, len(examples), threads, func(i int) error {
 		hypotheses, err := p.Parse(examples[i].Sentence, o)
 		if err != nil {
-			return Locate(examples[i], err)
+			return pipeline.Locate(examples[i], err)
 		}
 		right[i] = len(hypotheses) > 0 && p.contents.Pipeline.Same(hypotheses[0].Form, examples[i].Form)
 		return nil
@@ -54,12 +54,4 @@ func Share(right []bool) float64 {
 		}
 	}
 	return float64(count) / float64(max(len(right), 1))
-}
-
-// Locate puts an example's file and line, if it has them, before an error.
-func Locate(e data.Example, err error) error {
-	if e.File == "" {
-		return err
-	}
-	return fmt.Errorf("%s:%d: %w", e.File, e.Line, err)
 }

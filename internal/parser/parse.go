@@ -119,7 +119,7 @@ func (p *Parser) best(hypotheses []Hypothesis, n int) []Hypothesis {
 			distinct = append(distinct, h)
 		} else {
 			kept := &distinct[same].LogProbability
-			*kept = min(0, logAdd(*kept, h.LogProbability))
+			*kept = min(0, pipeline.LogAdd(*kept, h.LogProbability))
 		}
 	}
 	slices.SortStableFunc(distinct, byProbability)

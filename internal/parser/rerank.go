@@ -7,6 +7,7 @@ import (
 
 	"github.com/purport/purport/internal/decoder"
 	"github.com/purport/purport/internal/network"
+	"github.com/purport/purport/internal/pipeline"
 )
 
 // The reverse model's weight beside the network's, and how far behind the best a
@@ -25,15 +26,12 @@ func (c *Contents) rerank(forms []decoder.Form, in *Input) {
 	before, after := math.Inf(-1), math.Inf(-1)
 	for i := range forms {
 		f := &forms[i]
-		before = logAdd(before, f.LogProbability)
+		before = pipeline.LogAdd(before, f.LogProbability)
 		f.LogProbability += reverseWeight * c.Reverse.LogLikelihood(network.Example{Words: in.Words, Copies: in.Copies, Symbols: f.Symbols}, c.Symbols.Len())
-		after = logAdd(after, f.LogProbability)
+		after = pipeline.LogAdd(after, f.LogProbability)
 	}
 	for i := range forms {
 		forms[i].LogProbability += min(before, 0) - after
 	}
 	slices.SortStableFunc(forms, func(a, b decoder.Form) int { return cmp.Compare(b.LogProbability, a.LogProbability) })
 }
-
-// logAdd returns log(exp(a) + exp(b)).
-func logAdd(a, b float64) float64 { return max(a, b) + math.Log1p(math.Exp(-math.Abs(a-b))) }

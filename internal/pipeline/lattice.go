@@ -71,16 +71,16 @@ func marginals(n int, mentions []mention) []float64 {
 		forward[i+1], backward[i] = math.Inf(-1), math.Inf(-1)
 	}
 	for i, j := 0, 0; i < n; i++ {
-		forward[i+1] = logAdd(forward[i+1], forward[i])
+		forward[i+1] = LogAdd(forward[i+1], forward[i])
 		for ; j < len(mentions) && mentions[j].start == i; j++ {
 			m := &mentions[j]
-			forward[m.end] = logAdd(forward[m.end], forward[i]+m.score)
+			forward[m.end] = LogAdd(forward[m.end], forward[i]+m.score)
 		}
 	}
 	for i, j := n-1, len(mentions)-1; i >= 0; i-- {
 		backward[i] = backward[i+1]
 		for ; j >= 0 && mentions[j].start == i; j-- {
-			backward[i] = logAdd(backward[i], mentions[j].score+backward[mentions[j].end])
+			backward[i] = LogAdd(backward[i], mentions[j].score+backward[mentions[j].end])
 		}
 	}
 	probabilities := make([]float64, len(mentions))
@@ -90,7 +90,8 @@ func marginals(n int, mentions []mention) []float64 {
 	return probabilities
 }
 
-func logAdd(a, b float64) float64 {
+// LogAdd returns log(exp(a) + exp(b)).
+func LogAdd(a, b float64) float64 {
 	if math.IsInf(a, -1) {
 		return b
 	}

@@ -143,21 +143,24 @@ func thinned(samples []sample) []sample {
 func (p *Pipeline) sampleOf(e data.Example) (sample, error) {
 	tokens, err := p.tokenize(e.Sentence)
 	if err != nil {
-		return sample{}, locate(e, err)
+		return sample{}, Locate(e, err)
 	}
 	symbols, err := p.Notation.Parse(e.Form)
 	if err != nil {
-		return sample{}, locate(e, err)
+		return sample{}, Locate(e, err)
 	}
 	return sample{e.Sentence, tokens, symbols, slotsOf(symbols)}, nil
 }
 
-// locate adds an example's position to an error.
-func locate(e data.Example, err error) error {
-	if e.File == "" {
+// Locate puts an example's file and line before an error, or else its sentence.
+func Locate(e data.Example, err error) error {
+	switch {
+	case e.File != "":
+		return fmt.Errorf("%s:%d: %w", e.File, e.Line, err)
+	case e.Sentence != "":
 		return fmt.Errorf("example %.40q: %w", e.Sentence, err)
 	}
-	return fmt.Errorf("%s:%d: %w", e.File, e.Line, err)
+	return err
 }
 
 // Lexicon returns the names that the pipeline knows, given or induced. It may be nil.
