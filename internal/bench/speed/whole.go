@@ -23,7 +23,7 @@ var races = []struct {
 	recipe       string
 }{
 	{workloads[0], 90, 0.847, "--epochs 20"},
-	{workloads[1], 80, 0.855, "--epochs 20"},
+	{workloads[1], 80, 0.855, "--hidden 128 --epochs 30"},
 }
 
 const raceSeeds = 3
