@@ -17,6 +17,10 @@ const (
 	namePlaces
 	ignoredName
 	rivalOrder
+	// The habits alone. Where few forms are new but many pairs of words are, the
+	// examples reword a few meanings freely, and a network is surer than it should be.
+	newForms
+	newPairs
 	featureCount
 )
 
@@ -24,14 +28,16 @@ const (
 // needs a new name.
 var featureNames = [featureCount]string{
 	"bias", "log_surprise", "surprise", "open_surprise", "unknown_words", "name_places", "ignored_name", "rival_order",
+	"new_forms", "new_pairs",
 }
 
 // Published returns the weights that every model starts with. They were fitted on
 // held-out fifths of training files, as `purport bench transfer --held-out` does.
 func Published() Weights {
 	return Weights{
-		bias: 1.04, logSurprise: -0.72, surprise: -0.51, openSurprise: 0.35,
-		unknownWords: -0.71, namePlaces: -1.26, ignoredName: -2.64, rivalOrder: -0.75,
+		bias: -0.67, logSurprise: -1.16, surprise: -0.17, openSurprise: -0.59,
+		unknownWords: -0.56, namePlaces: -0.24, ignoredName: -1.76, rivalOrder: -0.45,
+		newForms: 0.66, newPairs: -0.36,
 	}
 }
 
