@@ -3,6 +3,7 @@ package train
 import (
 	"context"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/purport/purport/data"
 	"github.com/purport/purport/internal/decoder"
@@ -38,6 +39,9 @@ type position struct {
 // initialBound is that of the first weights, as published.
 const initialBound = 0.08
 
+// blendShare of each of two unrelated vectors keeps their size.
+const blendShare = 0.7
+
 // batchesAhead is how many batches reach the device in one copy.
 const batchesAhead = 256
 
@@ -53,7 +57,12 @@ func newMember(c *corpus, index int, d device.Device, vectors *data.Vectors) (*m
 	table := weights.Find(encoder.Table)
 	for i, word := range c.contents.Words.Tokens() {
 		if vector, ok := vectors.Lookup(word); ok {
-			parser.StartFromVector(table.Data[(vocab.Reserved+i)*table.Cols:][:table.Cols], vector)
+			embedding := table.Data[(vocab.Reserved+i)*table.Cols:][:table.Cols]
+			random := slices.Clone(embedding)
+			parser.StartFromVector(embedding, vector)
+			for k := 0; r.Blend && k < min(len(vector), len(embedding)); k++ {
+				embedding[k] = blendShare*embedding[k] + blendShare*random[k]
+			}
 		}
 	}
 	rule := optimise.RMSProp(r.Rate)

@@ -2,11 +2,15 @@ package train
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/purport/purport/data"
 	"github.com/purport/purport/internal/ablate"
@@ -116,11 +120,21 @@ func TestDivergenceSavesNothing(t *testing.T) {
 
 func TestVectorsStartTheirWords(t *testing.T) {
 	vectors := mustVectors(t, "red 3 -4\nteal 1 1\n")
-	m, _ := mustTrain(t, toy(1, 20), Options{Hidden: 8, Epochs: 1, Rate: 1e-9, Threads: 1, Vectors: vectors})
-	c := (*parser.Parser)(m).Contents()
-	row := c.Members[0].Find("encoder.embedding").Data[int(c.Words.ID("red"))*c.Architecture.Embedding:]
-	if ratio := row[0] / row[1]; row[0] <= 0 || ratio < -0.751 || ratio > -0.749 {
-		t.Errorf("the embedding of red starts with %v", row[:2])
+	start := func(preset string, vectors *data.Vectors) []float32 {
+		m, _ := mustTrain(t, toy(1, 20), Options{Preset: preset, Hidden: 8, Epochs: 1, Rate: 1e-9, Threads: 1, Vectors: vectors})
+		c := (*parser.Parser)(m).Contents()
+		return c.Members[0].Find("encoder.embedding").Data[int(c.Words.ID("red"))*c.Architecture.Embedding:][:3]
+	}
+	// The vector's root mean square becomes 0.25. The rest of the row stays random.
+	x, y := float32(0.25*3/math.Sqrt(12.5)), float32(0.25*-4/math.Sqrt(12.5))
+	paper, standard := start("paper", nil), start("default", nil)
+	for preset, want := range map[string][]float32{
+		"paper":   {x, y, paper[2]},
+		"default": {0.7 * (x + standard[0]), 0.7 * (y + standard[1]), standard[2]},
+	} {
+		if diff := cmp.Diff(want, start(preset, vectors), cmpopts.EquateApprox(0, 1e-5)); diff != "" {
+			t.Errorf("%s: %s", preset, diff)
+		}
 	}
 }
 

@@ -7,7 +7,7 @@ import "math"
 const vectorSize = 0.25
 
 // StartFromVector overwrites the start of an embedding with a pretrained word
-// vector, as much of it as fits. Training and teaching must do this alike.
+// vector, as much of it as fits. Training and teaching must scale it alike.
 func StartFromVector(embedding, vector []float32) {
 	vector = vector[:min(len(vector), len(embedding))]
 	var squares float64

@@ -27,6 +27,9 @@ type Recipe struct {
 
 	// Embeddings start from ±EmbeddingBound, all other weights from ±0.08.
 	EmbeddingBound float32 `json:"embedding_bound"`
+	// Blend mixes a word's vector with its random embedding instead of replacing that.
+	// Opposites such as "from" and "to" have nearly the same vector.
+	Blend bool `json:"blend,omitempty"`
 	// Bucket batches examples of like length together. That keeps the products of
 	// every step large, but makes batches less varied.
 	Bucket bool `json:"bucket"`
