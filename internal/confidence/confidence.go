@@ -60,11 +60,11 @@ func (m *Model) features(e evidence, logProbability float64) Features {
 	if !(nats > 0) {
 		nats = 0
 	}
-	forms, pairs := math.Log(max(m.NewForms, 0.02)), math.Log(max(m.NewPairs, 0.005))
+	// The bounds are those of the sets that the weights were fitted on.
+	reworded := 15 * min(m.NewPairs, 0.12) * math.Log(max(m.NewForms, 0.02))
 	return Features{
-		bias: 1, logSurprise: math.Log(least + nats), surprise: nats, openSurprise: min(1, math.Sqrt(nats)) * forms,
+		bias: 1, logSurprise: math.Log(least + nats), surprise: nats, rewording: reworded * math.Exp(-nats),
 		unknownWords: math.Sqrt(float64(e.unknownWords)), namePlaces: float64(e.namePlaces), ignoredName: indicator(e.ignoredName), rivalOrder: indicator(e.rivalOrder),
-		newForms: forms, newPairs: pairs,
 	}
 }
 

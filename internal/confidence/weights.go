@@ -12,32 +12,29 @@ const (
 	bias        = iota
 	logSurprise // of the network at its own form
 	surprise
-	openSurprise // the same, weighed by how many forms are new
 	unknownWords
 	namePlaces
 	ignoredName
 	rivalOrder
-	// The habits alone. Where few forms are new but many pairs of words are, the
-	// examples reword a few meanings freely, and a network is surer than it should be.
-	newForms
-	newPairs
+	// Where few forms are new but many pairs of words are, the examples reword a few
+	// meanings freely. A network is then surer than it should be.
+	rewording
 	featureCount
 )
 
 // featureNames are the keys of stored weights. A feature that changes its meaning
 // needs a new name.
 var featureNames = [featureCount]string{
-	"bias", "log_surprise", "surprise", "open_surprise", "unknown_words", "name_places", "ignored_name", "rival_order",
-	"new_forms", "new_pairs",
+	"bias", "log_surprise", "surprise", "unknown_words", "name_places", "ignored_name", "rival_order", "rewording",
 }
 
 // Published returns the weights that every model starts with. They were fitted on
 // held-out fifths of training files, as `purport bench transfer --held-out` does.
+// The two for names are set stricter than that fit, whose sets seldom lose a name.
 func Published() Weights {
 	return Weights{
-		bias: -0.67, logSurprise: -1.16, surprise: -0.17, openSurprise: -0.59,
-		unknownWords: -0.56, namePlaces: -0.24, ignoredName: -1.76, rivalOrder: -0.45,
-		newForms: 0.66, newPairs: -0.36,
+		bias: 0.43, logSurprise: -1.15, surprise: -0.17, unknownWords: -0.6,
+		namePlaces: -1.26, ignoredName: -2.64, rivalOrder: -0.7, rewording: 0.39,
 	}
 }
 
