@@ -2,9 +2,12 @@ package cpu
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/purport/purport/internal/device"
 	"github.com/purport/purport/internal/device/conformance"
@@ -32,6 +35,38 @@ func TestConformance(t *testing.T) {
 					}
 				})
 			}
+		}
+	}
+}
+
+func TestOnlyRoughWeightsInBFloat16AreRoundedToBytes(t *testing.T) {
+	const terms, cols = 150, 70
+	kernels, random := kernel.Available()[0], rand.New(rand.NewPCG(1, 2))
+	if !kernels.HasBytes() || !kernels.HasBFloat16() {
+		t.Skip("this processor cannot multiply bytes")
+	}
+	values := make([]float32, terms*(1+cols))
+	for i := range values {
+		values[i] = float32(random.NormFloat64())
+	}
+	multiply := func(precision device.Precision, rough bool) (y []float64) {
+		d := New(kernels, precision, 1)
+		l := device.Linear{Y: d.Alloc(1, cols), X: d.Freeze(values[:terms], 1, terms), W: d.Freeze(values[terms:], terms, cols)}
+		l.W.Rough = rough
+		d.Linear(l)
+		for _, v := range l.Y.Host {
+			y = append(y, float64(v))
+		}
+		return y
+	}
+	exact := multiply(device.Float32, false)
+	for _, c := range []struct {
+		precision   device.Precision
+		rough       bool
+		least, most float64
+	}{{device.Float32, true, 0, 0}, {device.BFloat16, false, 0.001, 0.004}, {device.BFloat16, true, 0.005, 0.015}} {
+		if off := floats.Distance(multiply(c.precision, c.rough), exact, 2) / floats.Norm(exact, 2); off < c.least || off > c.most {
+			t.Errorf("%+v: off by %.4f", c, off)
 		}
 	}
 }
