@@ -61,6 +61,9 @@ func inDigits(word string) (Number, bool) {
 	if word[0] > '9' {
 		return Number{}, false // the usual case, quickly
 	}
+	if len(word) > 1 && word[0] == '#' && isDigit(word[1]) {
+		word = word[1:]
+	}
 	end := len(word) - len(strings.TrimLeft(strings.TrimPrefix(word, "-"), "0123456789.,"))
 	digits, unit := word[:end], strings.TrimPrefix(word[end:], "-")
 	if end == 0 || !isDigit(digits[end-1]) || strings.ContainsFunc(unit, func(r rune) bool { return r < 'a' || r > 'z' }) {

@@ -13,7 +13,7 @@ func TestAt(t *testing.T) {
 	for phrase, want := range map[string]string{ // value/tokens, and what else is set
 		"30 percent": "30/1", "007": "7/1", "2.50": "2.5/1", ".5": "0.5/1", "2,5": "2.5/1", "-4": "-4/1",
 		"50,000": "50000/1", "1,234,567.5": "1234567.5/1", "50k": "50000/1", "2.5 million": "2500000/2",
-		"5km": "5/1 km", "30-minute": "30/1 minute", "3rd": "3/1 ordinal", "minus five": "-5/2",
+		"5km": "5/1 km", "30-minute": "30/1 minute", "3rd": "3/1 ordinal", "minus five": "-5/2", "#123": "123/1", "#": "", "#fff": "",
 		"zero": "0/1", "twenty one": "21/2", "twenty-one": "21/1", "twenty first": "21/2 ordinal", "thirtieth": "30/1 ordinal",
 		"a hundred": "100/2", "fifteen hundred": "1500/2", "two hundred and five": "205/4", "two hundred and then": "200/2",
 		"one million two hundred thousand and one": "1200001/7", "two point five one": "2.51/4", "two and a half": "2.5/4",
