@@ -2,6 +2,7 @@ package model_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -11,7 +12,7 @@ import (
 )
 
 func TestAWordCopiedWhereTrainingQuotedNothingIsStillUnknown(t *testing.T) {
-	examples := []data.Example{{Sentence: "ring now", Form: "(alarm soon)"}}
+	examples := slices.Repeat([]data.Example{{Sentence: "ring soon", Form: "(alarm soon)"}}, 3)
 	for word := range strings.FieldsSeq("apples bread cheese dates eggs figs") {
 		examples = append(examples, data.Example{Sentence: "note buy " + word, Form: fmt.Sprintf(`(memo "buy %s")`, word)})
 	}

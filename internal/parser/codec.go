@@ -20,7 +20,7 @@ type Codec struct {
 	// Copy says whether the network has a pointer.
 	Copy bool
 	// Quoting lists the heads under which training forms repeat their
-	// sentences' words. A word that the pointer puts anywhere else is still unknown.
+	// sentences' rare words. A word that the pointer puts anywhere else is still unknown.
 	Quoting []string
 
 	free []bool // the symbols that any sentence may yield: all but placeholders
