@@ -6,6 +6,7 @@
 package data
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -60,8 +61,8 @@ func ParseExamples(name string, r io.Reader, o ReadOptions) ([]Example, error) {
 	for i, row := range rows {
 		examples[i] = Example{row.Cells[0], row.Cells[1], name, row.Line}
 	}
-	if i, err := checkForms(examples); err != nil {
-		return nil, fmt.Errorf("%s:%d: %w", name, examples[i].Line, err)
+	if err := checkForms(examples, name, func(i int) int { return examples[i].Line }); err != nil {
+		return nil, err
 	}
 	return examples, nil
 }
@@ -97,8 +98,8 @@ func parseParallel(name string, r io.Reader, formsFile string) ([]Example, error
 	for i, line := range sentenceLines {
 		examples[i] = Example{sentences[line], forms[formLines[i]], name, line + 1}
 	}
-	if i, err := checkForms(examples); err != nil {
-		return nil, fmt.Errorf("%s:%d: %w", formsFile, formLines[i]+1, err)
+	if err := checkForms(examples, formsFile, func(i int) int { return formLines[i] + 1 }); err != nil {
+		return nil, err
 	}
 	return examples, nil
 }
@@ -113,19 +114,21 @@ func filledLines(lines []string) []int {
 	return filled
 }
 
-// checkForms returns the first example whose form cannot be read.
-func checkForms(examples []Example) (int, error) {
+// checkForms names the first few forms that cannot be read, to spare a run for each.
+func checkForms(examples []Example, file string, line func(i int) int) error {
+	const mostFaults = 10
 	forms := make([]string, len(examples))
 	for i, e := range examples {
 		forms[i] = e.Form
 	}
 	n := notation.Notation{Kind: notation.DetectKind(forms)}
-	for i, form := range forms {
-		if _, err := n.Parse(form); err != nil {
-			return i, err
+	var faults []error
+	for i := 0; i < len(forms) && len(faults) < mostFaults; i++ {
+		if _, err := n.Parse(forms[i]); err != nil {
+			faults = append(faults, fmt.Errorf("%s:%d: %w", file, line(i), err))
 		}
 	}
-	return 0, nil
+	return errors.Join(faults...)
 }
 
 // readFile hands the file at path to parse.

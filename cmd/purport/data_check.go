@@ -21,8 +21,9 @@ func newDataCheckCommand() *cobra.Command {
 		Use:   "check FILE",
 		Short: "Report on a file of examples before training on it",
 		Long: `Check reads examples as training would. It reports their notation, counts,
-duplicates, equal sentences with different forms, how well the lexicon covers
-them, and what a test file shares with them. It fails only if a file cannot be read.`,
+duplicates, equal sentences with different forms, symbols that may be slips, how
+well the lexicon covers them, and what a test file shares with them. It fails only
+if a file cannot be read.`,
 		Example: "  purport data check examples.tsv --lexicon names.tsv --test held-out.tsv",
 		Args:    cobra.ExactArgs(1),
 	}
@@ -57,12 +58,18 @@ them, and what a test file shares with them. It fails only if a file cannot be r
 }
 
 func printCheck(c *call, r pipeline.Report) {
-	const listed = 10 // of the conflicts and misses; --json has them all
+	const listed = 10 // of each kind of finding; --json has them all
 	row := func(label, format string, args ...any) {
 		c.printf("%-14s"+format+"\n", append([]any{label}, args...)...)
 	}
 	share := func(part, whole int) string {
 		return fmt.Sprintf("%d (%.1f%%)", part, 100*float64(part)/float64(max(whole, 1)))
+	}
+
+	list := func(strays []pipeline.Stray) {
+		for _, stray := range strays[:min(len(strays), listed)] {
+			row("", "  %s on line %d", stray.Symbol, stray.Line)
+		}
 	}
 
 	row("notation", "%s", r.Notation)
@@ -82,13 +89,15 @@ func printCheck(c *call, r pipeline.Report) {
 	for _, conflict := range r.Conflicts[:min(len(r.Conflicts), listed)] {
 		row("", "%q on lines %s", conflict.Sentence, strings.ReplaceAll(strings.Trim(fmt.Sprint(conflict.Lines), "[]"), " ", ", "))
 	}
+	row("strays", "%d symbols are in one form only, and not in its sentence", len(r.Strays))
+	list(r.Strays)
 	if l := r.Lexicon; l != nil {
 		origin := ""
 		if l.Induced {
 			origin = ", found in the examples"
 		}
 		row("lexicon", "%d names%s", l.Names, origin)
-		row("", "%s examples are read rightly without their form", share(l.FirstReading, r.Examples))
+		row("", "%s sentences have their names and numbers found rightly at the first try", share(l.FirstReading, r.Examples))
 		row("", "%s constants are replaced, and %d have no phrase in their sentence", share(l.Replaced, l.Replaced+l.Missed), l.Missed)
 		for _, miss := range l.Misses[:min(len(l.Misses), listed)] {
 			row("", "  %s: %d, first on line %d", miss.Constant, miss.Count, miss.Line)
@@ -101,5 +110,6 @@ func printCheck(c *call, r pipeline.Report) {
 		row("", "%s have a form seen in training", share(t.KnownForm, t.Examples))
 		row("", "%s have a word not seen in training", share(t.UnknownWord, t.Examples))
 		row("", "%s need a symbol that is neither in training nor in their sentence", share(t.UnknownSymbol, t.Examples))
+		list(t.Strays)
 	}
 }

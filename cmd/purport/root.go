@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -8,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -18,6 +20,13 @@ func newRootCommand() *cobra.Command {
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.Version = version()
 	root.Example = "  purport demo"
+	// A mistyped command's flags are unknown too, but they are not the fault.
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		if cmd.HasSubCommands() {
+			return cmp.Or(unknownCommand(cmd, cmd.Flags().Args()), err)
+		}
+		return err
+	})
 	// One command a line, in the order of the help.
 	root.AddCommand(
 		newDemoCommand(),
@@ -38,22 +47,34 @@ func newRootCommand() *cobra.Command {
 // groupCommand returns a command that only holds other commands.
 func groupCommand(name, summary string, commands ...*cobra.Command) *cobra.Command {
 	group := &cobra.Command{
-		Use:   name,
-		Short: summary,
-		Args: func(cmd *cobra.Command, args []string) error {
-			err := cobra.NoArgs(cmd, args)
-			if err != nil {
-				if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
-					return fmt.Errorf("%w; did you mean %q?", err, near[0])
-				}
-			}
-			return err
-		},
+		Use:                        name,
+		Short:                      summary,
+		Args:                       unknownCommand,
 		SuggestionsMinimumDistance: 2,
 		RunE:                       func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	group.AddCommand(commands...)
 	return group
+}
+
+// unknownCommand refuses a group's arguments, with the command that was likely meant.
+func unknownCommand(group *cobra.Command, args []string) error {
+	err := cobra.NoArgs(group, args)
+	if err == nil {
+		return nil
+	}
+	var near []string
+	for _, command := range group.Commands() {
+		if strings.HasPrefix(args[0], command.Name()) {
+			near = append(near, command.Name())
+		} else if inner, _, _ := command.Find(args[:1]); inner != nil && inner != command {
+			near = append(near, command.Name()+" "+inner.Name())
+		}
+	}
+	if near = append(near, group.SuggestionsFor(args[0])...); len(near) > 0 {
+		return fmt.Errorf("%w; did you mean %q?", err, near[0])
+	}
+	return err
 }
 
 // failure is an error of a command that was called correctly. Any other

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -84,6 +85,7 @@ func (f *teachFlags) run(c *call, args []string) error {
 	if err != nil {
 		return err
 	}
+	c.warnOfDoubt(m, pairs, f.options.Lexicon, result.Forms)
 	if c.json {
 		c.printJSON(result)
 	} else {
@@ -111,6 +113,17 @@ func (f *teachFlags) readVectors(c *call, m *model.Model) (err error) {
 		f.options.Vectors, err = data.ReadVectors(f.vectors, data.VectorOptions{Stem: stem})
 	}
 	return err
+}
+
+// warnOfDoubt names the known sides whose forms, and so the lesson, may well be wrong.
+func (c *call) warnOfDoubt(m *model.Model, pairs []data.Pair, names *data.Lexicon, forms []string) {
+	const doubtful = 0.3
+	for _, pair := range pairs {
+		known, err := m.ParseWith(pair.Known, model.Options{Lexicon: names})
+		if err == nil && known.Confidence < doubtful && len(known.UnknownWords) == 0 && slices.Contains(forms, known.Form) {
+			c.warnf("the model is unsure of %q (confidence %.2f); if it is misread, use `purport lessons forget`", pair.Known, known.Confidence)
+		}
+	}
 }
 
 func (c *call) printTeaching(l finetune.Lesson) {

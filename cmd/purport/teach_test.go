@@ -49,6 +49,7 @@ func TestTeachingFromTheCommandLine(t *testing.T) {
 		{[]string{"lessons", "replay", "-m", other}, exitDone, "Taught all lessons", ""},
 		{[]string{"parse", "stroll to leeds", "-m", other}, exitDone, "(foot leeds:city)\n", ""},
 		{[]string{"teach", "zoom to bath", "fly to bath", "-m", other, "--lexicon", more}, exitDone, "as (air bath:city)\nLearned \"zoom\" ≈ \"fly\"\n", ""},
+		{[]string{"teach", "blah york", "york walk fly to to to", "-m", other}, exitDone, "Saved", "the model is unsure"},
 	} {
 		status, stdout, stderr := invoke(t.Context(), "", append([]string{"-m", m, "--lessons", lessons}, c.args...)...)
 		if status != c.status || !strings.Contains(stdout, c.stdout) || !strings.Contains(stderr, c.stderr) || c.stderr == "" && stderr != "" {

@@ -29,8 +29,11 @@ type Report struct {
 	Placeholders map[string]int `json:"placeholders"`
 	// Conflicts lists equal sentences with different forms, as typed.
 	Conflicts []Conflict `json:"conflicts"`
-	Lexicon   *Coverage  `json:"lexicon,omitempty"`
-	Test      *Overlap   `json:"test,omitempty"`
+	// Strays lists the symbols that only one form has, and its sentence does not.
+	// Many are slips of typing.
+	Strays  []Stray   `json:"strays"`
+	Lexicon *Coverage `json:"lexicon,omitempty"`
+	Test    *Overlap  `json:"test,omitempty"`
 }
 
 // Conflict is a sentence with several forms, and the first line of each.
@@ -38,6 +41,12 @@ type Conflict struct {
 	Sentence string   `json:"sentence"`
 	Forms    []string `json:"forms"`
 	Lines    []int    `json:"lines"`
+}
+
+// Stray is a symbol that a model has little or nothing to learn from.
+type Stray struct {
+	Symbol string `json:"symbol"`
+	Line   int    `json:"line"`
 }
 
 // Coverage says how well a lexicon fits the examples.
@@ -71,6 +80,8 @@ type Overlap struct {
 	KnownForm     int `json:"known_form"`
 	UnknownWord   int `json:"unknown_word"`
 	UnknownSymbol int `json:"unknown_symbol"` // one that cannot be copied either
+	// Strays lists those symbols.
+	Strays []Stray `json:"strays"`
 }
 
 // tally is what a set of instances contains.
@@ -118,6 +129,10 @@ func (p *Pipeline) Check(train, test []data.Example) (Report, error) {
 	for _, group := range Paraphrases(instances, p) {
 		r.Pairs += len(group) * (len(group) - 1)
 	}
+	r.Strays = []Stray{}
+	for i, in := range instances {
+		r.Strays = append(r.Strays, t.strays(in, train[i].Line, 1)...)
+	}
 	if p.names != nil {
 		r.Lexicon = p.coverage(train, instances)
 	}
@@ -125,6 +140,17 @@ func (p *Pipeline) Check(train, test []data.Example) (Report, error) {
 		r.Test, err = p.overlap(test, t)
 	}
 	return r, err
+}
+
+// strays returns the symbols of a form that are neither in its sentence nor in the
+// tally more than the given number of times.
+func (t tally) strays(in Instance, line, most int) (strays []Stray) {
+	for _, symbol := range in.Symbols {
+		if t.symbols[symbol] <= most && !slices.Contains(in.Copies, symbol) {
+			strays = append(strays, Stray{symbol, line})
+		}
+	}
+	return strays
 }
 
 func typedKey(sentence string) string { return strings.Join(wordsOf(sentence), " ") }
@@ -178,20 +204,20 @@ func (p *Pipeline) overlap(test []data.Example, train tally) (*Overlap, error) {
 	if err != nil {
 		return nil, err
 	}
-	o := &Overlap{Examples: len(test)}
+	o := &Overlap{Examples: len(test), Strays: []Stray{}}
 	countIf := func(count *int, condition bool) {
 		if condition {
 			*count++
 		}
 	}
-	for _, in := range instances {
+	for i, in := range instances {
 		countIf(&o.Verbatim, train.typed[typedKey(in.Text)] > 0)
 		countIf(&o.KnownExample, train.examples[p.exampleKey(in)] > 0)
 		countIf(&o.KnownForm, train.forms[p.formKey(in.Symbols)] > 0)
 		countIf(&o.UnknownWord, slices.ContainsFunc(in.Words, func(word string) bool { return train.words[word] == 0 }))
-		countIf(&o.UnknownSymbol, slices.ContainsFunc(in.Symbols, func(symbol string) bool {
-			return train.symbols[symbol] == 0 && !slices.Contains(in.Copies, symbol)
-		}))
+		strays := train.strays(in, test[i].Line, 0)
+		countIf(&o.UnknownSymbol, len(strays) > 0)
+		o.Strays = append(o.Strays, strays...)
 	}
 	return o, nil
 }
