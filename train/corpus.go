@@ -60,12 +60,12 @@ func learnCorpus(ctx context.Context, examples []data.Example, o Options) (*corp
 	codec := newCodec(p, instances, r, grammar)
 	contents := &parser.Contents{
 		Codec: codec, Architecture: architecture(r), Confidence: codec.LearnConfidence(instances),
-		Decoding: parser.Decoding{Beam: r.Beam, MaxSteps: 2*longest + 10, Smoothing: r.Smoothing, Grammar: grammar},
+		Decoding: parser.Decoding{Beam: r.Beam, MaxSteps: 2*longest + 10, Smoothing: r.Smoothing, Rerank: r.Rerank, Grammar: grammar},
 	}
 	contents.Architecture.Attention = o.Attention
 	contents.Architecture.Words, contents.Architecture.Symbols = codec.Words.Len(), codec.Symbols.Len()
 	c := newCorpus(instances, r, contents)
-	if r.Rerank {
+	if r.Rerank > 0 {
 		contents.Reverse = reverse.Fit(c.examples[:len(instances)], codec.Symbols.Len())
 	}
 	return c, nil

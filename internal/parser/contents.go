@@ -43,8 +43,10 @@ type Decoding struct {
 	// MaxSteps bounds a form's length, apart from words that it copies.
 	MaxSteps int `json:"max_steps"`
 	// Smoothing is the label smoothing of training, which decoding undoes.
-	Smoothing float32         `json:"smoothing"`
-	Grammar   decoder.Grammar `json:"grammar,omitzero"`
+	Smoothing float32 `json:"smoothing"`
+	// Rerank is the reverse model's weight beside the network's.
+	Rerank  float64         `json:"rerank,omitempty"`
+	Grammar decoder.Grammar `json:"grammar,omitzero"`
 }
 
 // WithMembers returns the same contents with other weights.

@@ -29,6 +29,7 @@ const (
 const (
 	MaxMembers   = 64
 	maxFormSteps = 1 << 16
+	maxRerank    = 100
 )
 
 // settings is the metadata entry of that name.
@@ -168,7 +169,7 @@ func (s *settings) check(words, symbols []string) error {
 		return errors.New("its symbols lack the brackets")
 	case s.Members < 1 || s.Members > MaxMembers:
 		return fmt.Errorf("it claims %d networks", s.Members)
-	case d.Beam < 1 || d.Beam > MaxBeam || d.MaxSteps < 1 || d.MaxSteps > maxFormSteps || d.Smoothing < 0 || d.Smoothing >= 1:
+	case d.Beam < 1 || d.Beam > MaxBeam || d.MaxSteps < 1 || d.MaxSteps > maxFormSteps || d.Smoothing < 0 || d.Smoothing >= 1 || d.Rerank < 0 || d.Rerank > maxRerank:
 		return errors.New("its decoding settings are out of range")
 	}
 	if s.Confidence != nil {

@@ -10,12 +10,9 @@ import (
 	"github.com/purport/purport/internal/pipeline"
 )
 
-// The reverse model's weight beside the network's, and how far behind the best a
-// form may be, in nats, and still be worth finishing for it.
-const (
-	reverseWeight = 0.5
-	rerankMargin  = 6
-)
+// rerankMargin is how far behind the best a form may be, in nats, and still be
+// worth finishing for the reverse model.
+const rerankMargin = 6
 
 // rerank shares the forms' probability out anew, by how well each explains the
 // sentence. Their total stays the same.
@@ -27,7 +24,7 @@ func (c *Contents) rerank(forms []decoder.Form, in *Input) {
 	for i := range forms {
 		f := &forms[i]
 		before = pipeline.LogAdd(before, f.LogProbability)
-		f.LogProbability += reverseWeight * c.Reverse.LogLikelihood(network.Example{Words: in.Words, Copies: in.Copies, Symbols: f.Symbols}, c.Symbols.Len())
+		f.LogProbability += c.Decoding.Rerank * c.Reverse.LogLikelihood(network.Example{Words: in.Words, Copies: in.Copies, Symbols: f.Symbols}, c.Symbols.Len())
 		after = pipeline.LogAdd(after, f.LogProbability)
 	}
 	for i := range forms {

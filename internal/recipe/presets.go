@@ -54,7 +54,7 @@ func paper(data Data, tree bool) Recipe {
 func standard(data Data) Recipe {
 	r := Recipe{
 		Preset: "default", Bidirectional: true, Lexical: true, Copy: data.Copied > 0.02, Members: 2,
-		MinCount: 1, Renumber: true, EmbeddingBound: 0.4, Blend: true, Adam: true, Batch: 20, Beam: 5, Rerank: true,
+		MinCount: 1, Renumber: true, EmbeddingBound: 0.4, Blend: true, Adam: true, Batch: 20, Beam: 5, Rerank: 0.5,
 		Hidden: 128, Embedding: 64, Dropout: 0.35, Rate: 0.007, Epochs: 50,
 		Augmentation: Augmentation{Recombine: 0.3, Concatenate: 0.2, DropRare: 0.25},
 	}
@@ -74,6 +74,9 @@ func standard(data Data) Recipe {
 func best(data Data) Recipe {
 	r := standard(data)
 	r.Preset, r.Members, r.Epochs, r.Embedding, r.Rate = "best", 8, r.Epochs*6/5, 100, 0.005
+	if data.Examples >= large {
+		r.Rerank = 0.3 // so many networks on so much data need less of its help
+	}
 	return r
 }
 

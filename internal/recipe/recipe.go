@@ -42,8 +42,8 @@ type Recipe struct {
 	Dropout   float32 `json:"dropout"`
 	Smoothing float32 `json:"smoothing"`
 
-	Beam   int  `json:"beam"`
-	Rerank bool `json:"rerank"` // the beam, by a reverse model
+	Beam   int     `json:"beam"`
+	Rerank float64 `json:"rerank"` // the weight of a reverse model of the beam's forms, or 0
 }
 
 // Augmentation says how each epoch's examples are varied.

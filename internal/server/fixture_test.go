@@ -50,7 +50,7 @@ func trainOn(texts ...string) *model.Model {
 		}
 	}
 	lexicon := must(data.ParseLexicon("sample", strings.NewReader(sample.Lexicon)))
-	greedy := ablate.With(context.Background(), func(r *recipe.Recipe) { r.Beam, r.Rerank = 1, false })
+	greedy := ablate.With(context.Background(), func(r *recipe.Recipe) { r.Beam, r.Rerank = 1, 0 })
 	m, _, err := train.Train(greedy, examples, train.Options{Lexicon: lexicon, Hidden: 48, Members: 1, Pairs: new(0), Threads: 1})
 	return must(m, err)
 }
