@@ -46,6 +46,9 @@ var ablations = []system{
 	single("no-bidirectional", func(r *recipe.Recipe) { r.Bidirectional = false }),
 	single("no-augmentation", func(r *recipe.Recipe) { r.Augmentation = recipe.Augmentation{} }),
 	single("no-reordering", func(r *recipe.Recipe) { r.Sort, r.Renumber = false, false }),
+	single("none-of-these", func(r *recipe.Recipe) {
+		r.Lexical, r.Bidirectional, r.Augmentation, r.Sort, r.Renumber = false, false, recipe.Augmentation{}, false, false
+	}),
 	single("beam", func(r *recipe.Recipe) { r.Beam, r.Rerank = 5, 0 }),
 	single("beam+reranking", func(r *recipe.Recipe) { r.Beam = 5 }),
 	defaultPreset,
