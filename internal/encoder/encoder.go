@@ -17,8 +17,8 @@ type Encoder struct {
 	Words, Embedding, Hidden, Layers int
 	// Bidirectional gives half of each state to an LSTM that runs the other way.
 	Bidirectional bool
-	// Lexical adds a projection of each word's embedding to its top state. With
-	// little data, that is what lets attention learn which word a symbol comes from.
+	// Lexical adds a projection of each word's embedding to its top state. It
+	// helps attention learn which word a symbol comes from.
 	Lexical bool
 }
 
