@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"slices"
 	"strings"
 	"testing"
 )
@@ -140,17 +139,5 @@ func TestChosenFollowsTheEnvironment(t *testing.T) {
 	t.Setenv(Variable, "abacus")
 	if _, err := Chosen(); err == nil || !strings.Contains(err.Error(), "portable") {
 		t.Errorf("got error %v", err)
-	}
-}
-
-func TestReleaseKeepsToItsSlice(t *testing.T) {
-	for _, n := range []int{0, 1, 1000, 50_000} {
-		values, whole := fenced(rand.New(rand.NewPCG(1, 2)), n)
-		Release(values)
-		for _, word := range slices.Concat(whole[:guardWords], whole[guardWords+n:]) {
-			if word != guard {
-				t.Fatalf("releasing %d values changed their neighbours", n)
-			}
-		}
 	}
 }

@@ -77,12 +77,8 @@ func (d *Device) Alloc(rows, cols int) device.Matrix {
 	return device.Matrix{Rows: rows, Cols: cols, Host: kernel.Aligned(rows * cols)}
 }
 
-// Free implements device.Storage. A frozen matrix's content is its caller's.
-func (d *Device) Free(m device.Matrix) {
-	if m.Packed == nil {
-		kernel.Release(m.Host)
-	}
-}
+// Free leaves the matrix to the garbage collector.
+func (d *Device) Free(device.Matrix) {}
 
 // Upload implements device.Storage.
 func (d *Device) Upload(dst device.Matrix, src []float32) { copy(dst.Host, src) }
