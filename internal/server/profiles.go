@@ -16,7 +16,10 @@ import (
 const (
 	// freshFor is how long a parse trusts a cached profile, and so how long a lesson
 	// takes to reach other replicas.
-	freshFor = 500 * time.Millisecond
+	freshFor = 800 * time.Millisecond
+	// checkAfter is when a parse has the profile checked without waiting for that, so
+	// that a busy user's parses never wait for the store.
+	checkAfter = 500 * time.Millisecond
 	// loadTimeout limits a load that its requests have stopped waiting for.
 	loadTimeout = 5 * time.Minute
 )
@@ -41,7 +44,7 @@ const (
 // modelFor returns the best model that can be had for a user's parse in good time.
 func (s *Server) modelFor(ctx context.Context, g *generation, user string) (*model.Model, lessonsStatus) {
 	cached, ok := g.cache.get(user)
-	if ok && time.Since(cached.asOf) < freshFor {
+	if ok && time.Since(cached.asOf) < checkAfter {
 		return cached.model, lessonsCurrent
 	}
 	// The load outlives its request, or a long replay would never end.
@@ -55,6 +58,9 @@ func (s *Server) modelFor(ctx context.Context, g *generation, user string) (*mod
 		}
 		return p, err
 	})
+	if ok && time.Since(cached.asOf) < freshFor {
+		return cached.model, lessonsCurrent
+	}
 	select {
 	case result := <-loaded:
 		if result.Err == nil {
