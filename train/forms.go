@@ -8,23 +8,15 @@ import (
 	"github.com/purport/purport/internal/pipeline"
 )
 
-// rareCount is the most examples that a rare symbol occurs in.
-const rareCount = 2
-
 // copiedShare returns the share of instances whose form has a rare symbol, or a
 // rare head, that their sentence could supply. It estimates how often new
 // sentences will need one that training never saw.
 func copiedShare(instances []pipeline.Instance, onlyHeads bool) float64 {
-	counts := map[string]int{}
-	for _, instance := range instances {
-		for _, symbol := range instance.Symbols {
-			counts[symbol]++
-		}
-	}
+	rare := pipeline.RareSymbols(instances)
 	copied := 0
 	for _, instance := range instances {
 		for i, symbol := range instance.Symbols {
-			if counts[symbol] <= rareCount && (!onlyHeads || isHead(instance.Symbols, i)) && slices.Contains(instance.Copies, symbol) {
+			if rare(symbol) && (!onlyHeads || isHead(instance.Symbols, i)) && slices.Contains(instance.Copies, symbol) {
 				copied++
 				break
 			}

@@ -25,13 +25,7 @@ func (c *Codec) LearnConfidence(instances []pipeline.Instance) *confidence.Model
 // of a form has the head "".
 func QuotingHeads(p *pipeline.Pipeline, instances []pipeline.Instance) (quoting []string) {
 	// A symbol that many forms have, as in (status open), is a choice and not free text.
-	const rare = 2
-	counts := map[string]int{}
-	for _, instance := range instances {
-		for _, symbol := range instance.Symbols {
-			counts[symbol]++
-		}
-	}
+	rare := pipeline.RareSymbols(instances)
 	for _, instance := range instances {
 		heads := []string{""}
 		for at, symbol := range instance.Symbols {
@@ -41,7 +35,7 @@ func QuotingHeads(p *pipeline.Pipeline, instances []pipeline.Instance) (quoting 
 				heads = append(heads, instance.Symbols[at+1])
 			case symbol == notation.Close:
 				heads = heads[:len(heads)-1]
-			case !name && symbol != head && counts[symbol] <= rare && slices.Contains(instance.Copies, symbol) && !slices.Contains(quoting, head):
+			case !name && symbol != head && rare(symbol) && slices.Contains(instance.Copies, symbol) && !slices.Contains(quoting, head):
 				quoting = append(quoting, head)
 			}
 		}

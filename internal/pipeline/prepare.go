@@ -54,6 +54,18 @@ func (p *Pipeline) PrepareAll(examples []data.Example) ([]Instance, error) {
 	return instances, nil
 }
 
+// RareSymbols returns a test for the symbols that the forms have twice at most.
+func RareSymbols(instances []Instance) func(symbol string) bool {
+	const most = 2
+	counts := map[string]int{}
+	for _, instance := range instances {
+		for _, symbol := range instance.Symbols {
+			counts[symbol]++
+		}
+	}
+	return func(symbol string) bool { return counts[symbol] <= most }
+}
+
 // continued marks the later symbols of a constant that has several.
 const continued = "..."
 
