@@ -65,6 +65,9 @@ func runPeer(ctx context.Context, s *loaded, o Options, flags []any) (outcome, e
 	if err != nil {
 		return outcome{}, fmt.Errorf("the peer needs a Python with PyTorch, named in --python: %w", err)
 	}
+	if ran.SecondsPerEpoch == 0 {
+		return outcome{}, fmt.Errorf("%s printed no report; name a Python with PyTorch in --python", o.Python)
+	}
 	return outcome{Accuracy: ran.PeerAccuracy}, nil
 }
 

@@ -3,6 +3,7 @@ package transfer
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -84,5 +85,17 @@ func TestEverySetLoadsAsPublished(t *testing.T) {
 		if len(lines) != len(s.training) || len(split.testing) != (len(s.training)+3)/5 || len(offTopic) < 80 {
 			t.Errorf("%s: %d and %d of %d examples, %d off-topic sentences", s.name, len(split.training), len(split.testing), len(s.training), len(offTopic))
 		}
+	}
+}
+
+func TestAPeerThatReportsNothingIsAnError(t *testing.T) {
+	silent, err := exec.LookPath("true")
+	if err != nil {
+		t.Skip("needs the program true")
+	}
+	examples := []data.Example{{Sentence: "go", Form: "(go)"}}
+	_, err = runPeer(t.Context(), &loaded{training: examples, testing: examples}, Options{Python: silent}, nil)
+	if err == nil || !strings.Contains(err.Error(), "no report") {
+		t.Errorf("got error %v", err)
 	}
 }
