@@ -3,8 +3,10 @@ package floating
 import (
 	_ "embed" // for the default model
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"math"
 	"slices"
 
@@ -79,7 +81,11 @@ func Load(path string) (*Model, error) {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	text, _ := records.ReadText(path, file) // what is not text is no model either
+	// What is not text is no model either, but a file that cannot be read may be one.
+	text, err := records.ReadText(path, file)
+	if errors.As(err, new(*fs.PathError)) {
+		return nil, err
+	}
 	return decodeModel(path, []byte(text))
 }
 
