@@ -13,9 +13,11 @@ export GOLANGCI_LINT_CACHE := $(CURDIR)/build/lint-cache
 BENCH_FLAGS ?=
 RACE_PACKAGES ?= ./...
 PLATFORMS   ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64 linux/amd64-gpu
+RELEASE     ?= 95bdfa7
+DATA        ?= ../shared/data
 VERSION     ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 
-.PHONY: build test race test-arm64 generate bench dist install-test
+.PHONY: build test race test-arm64 generate bench dist install-test compatibility
 .PHONY: lint lint-go lint-python lint-shell lint-tools peer-tools
 
 build:
@@ -30,7 +32,7 @@ race:
 
 # Needs Debian's qemu-user.
 test-arm64:
-	GOARCH=arm64 $(GO) test -exec qemu-aarch64 ./internal/kernel/...
+	GOARCH=arm64 $(GO) test -exec qemu-aarch64 ./internal/engine/kernel/...
 
 generate:
 	$(GO) generate ./...
@@ -45,6 +47,10 @@ dist: $(if $(filter %-gpu,$(PLATFORMS)),cuda-headers)
 # Installs the last commit from a clone, a module proxy and an archive, and runs each.
 install-test:
 	scripts/install-test.sh
+
+# Compares the API and the parses with those of the last release.
+compatibility:
+	scripts/compatibility.sh "$(RELEASE)" "$(DATA)"
 
 lint: lint-go lint-python lint-shell
 
@@ -68,6 +74,7 @@ lint-tools:
 # The OpenBLAS build of PyTorch is the faster one on AMD processors.
 peer-tools:
 	@scripts/conda-env.sh "$(TOOLS)/peer" python=3.11 'pytorch=2.10.0=cpu_generic*' \
-		'libblas=*=*openblas' numpy=2.4.6 safetensors=0.8.0 ruff=0.16.9 mypy=2.3.0
+		'libblas=*=*openblas' numpy=2.4.6 safetensors=0.8.0 ruff=0.16.9 mypy=2.3.0 \
+		sentence-transformers=5.3.0 transformers=4.57.6 scikit-learn=1.9.1
 
 -include make/*.mk

@@ -15,6 +15,6 @@ func ExampleParseExamples() {
 	_, err = data.ParseExamples("home.csv", strings.NewReader(spreadsheet+"2;Lights on;(turn_on lights\n"), data.ReadOptions{})
 	fmt.Println(err)
 	// Output:
-	// [{Lights off! (turn_off lights) home.csv 2}] <nil>
+	// [{Lights off! (turn_off lights) home.csv 2 <nil>}] <nil>
 	// home.csv:3: unbalanced brackets: 1 left open; add the missing ")"
 }

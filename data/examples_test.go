@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
 
 	"github.com/purport/purport/data"
 	"github.com/purport/purport/internal/testkit"
@@ -52,6 +53,7 @@ func savedVariously(t *testing.T, content string) map[string]string {
 		"blank lines":       "\n" + strings.ReplaceAll(content, "\n", "\n \t\n"),
 		"UTF-16":            encode(t, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), content),
 		"UTF-16 BE no mark": encode(t, unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), content),
+		"UTF-32":            encode(t, utf32.UTF32(utf32.LittleEndian, utf32.UseBOM), content),
 		"Windows-1252":      encode(t, charmap.Windows1252, content),
 		"gzip":              zipped(t, content),
 	}
@@ -102,7 +104,7 @@ func TestColumnsAreChosenByNameOrNumber(t *testing.T) {
 func TestColumnsAreToldApartWithoutAHeader(t *testing.T) {
 	for _, content := range []string{"f(a)\tgo on", "7\tgo on\tf(a)", "go on\tf(a)\tsome note", "7,f(a),go on,train"} {
 		examples, err := data.ParseExamples("x", strings.NewReader(content), data.ReadOptions{})
-		if want := []data.Example{{"go on", "f(a)", "x", 1}}; err != nil || !slices.Equal(examples, want) {
+		if want := []data.Example{{Sentence: "go on", Form: "f(a)", File: "x", Line: 1}}; err != nil || !slices.Equal(examples, want) {
 			t.Errorf("%q: got %v (%v)", content, examples, err)
 		}
 	}
@@ -209,4 +211,23 @@ func FuzzReaders(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestLabelsHaveHeadersToo(t *testing.T) {
+	for content, want := range map[string]string{
+		"text,intent\nhi there,what's up?\n":              "what's up?",
+		"Label,Text\nsad :(,hi there\n":                   "sad :(",
+		"utterance;category\nhi there;Refund (partial)\n": "Refund (partial)",
+		"category,instruction,intent\na,hi there,b\n":     "b",
+		"text,label,label_text\nhi there,3,greet\n":       "greet",
+		`{"label": 3, "text": "hi there"}`:                "3",
+		"intent,text,form\na,hi there,(f)\n":              "(f)",
+		"en_query,intent,en_parse\nhi there,a,(f)\n":      "(f)",
+		`{"intent":"a","text":"hi there","output":"(f)"}`: "(f)",
+	} {
+		examples, err := data.ParseExamples("x", strings.NewReader(content), data.ReadOptions{})
+		if err != nil || len(examples) != 1 || examples[0].Sentence != "hi there" || examples[0].Form != want {
+			t.Errorf("%q gave %v, %v", content, examples, err)
+		}
+	}
 }

@@ -3,7 +3,7 @@ package data
 import (
 	"io"
 
-	"github.com/purport/purport/internal/records"
+	"github.com/purport/purport/internal/files/records"
 )
 
 // Pair says that a new wording means what a known one does.
@@ -17,7 +17,7 @@ type Pair struct {
 }
 
 // ReadPairs reads a table of two columns, new and known.
-func ReadPairs(path string) ([]Pair, error) { return readFile(path, ParsePairs) }
+func ReadPairs(path string) ([]Pair, error) { return records.ReadFile(path, ParsePairs) }
 
 // ParsePairs is ReadPairs for a stream. The name is for errors.
 func ParsePairs(name string, r io.Reader) ([]Pair, error) {

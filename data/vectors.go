@@ -15,8 +15,8 @@ import (
 
 	"golang.org/x/text/encoding/charmap"
 
-	"github.com/purport/purport/internal/records"
-	"github.com/purport/purport/internal/text"
+	"github.com/purport/purport/internal/files/records"
+	"github.com/purport/purport/internal/language/text"
 )
 
 // Limits on a file of vectors, which is read a line at a time.
@@ -40,7 +40,7 @@ type VectorOptions struct {
 // ReadVectors reads GloVe or word2vec text, gzipped or not. Words are
 // case-folded as sentences are, and the first of equal words wins.
 func ReadVectors(path string, o VectorOptions) (*Vectors, error) {
-	return readFile(path, func(name string, r io.Reader) (*Vectors, error) { return ParseVectors(name, r, o) })
+	return records.ReadFile(path, func(name string, r io.Reader) (*Vectors, error) { return ParseVectors(name, r, o) })
 }
 
 // Lookup returns the vector of a word, which the caller must not change.
@@ -69,7 +69,7 @@ func ParseVectors(name string, r io.Reader, o VectorOptions) (*Vectors, error) {
 	number := 0
 	for lines.Scan() {
 		number++
-		if err := reader.read(strings.TrimSpace(lines.Text())); err != nil {
+		if err := reader.read(lines.Text()); err != nil {
 			return nil, fmt.Errorf("%s:%d: %w", name, number, err)
 		}
 	}
@@ -106,12 +106,18 @@ type vectorReader struct {
 	seen, promised int
 }
 
+// isGap reports whether c ends a word. Published files have words that are, or
+// hold, Unicode's other spaces.
+func isGap(c rune) bool { return c == ' ' || c == '\t' }
+
 func (r *vectorReader) read(line string) error {
-	if line == "" {
+	if strings.TrimSpace(line) == "" {
 		return nil
 	}
+	indented := isGap(rune(line[0]))
+	line = strings.TrimLeftFunc(strings.TrimRightFunc(line, unicode.IsSpace), isGap)
 	if r.dim == 0 {
-		fields := strings.Fields(line)
+		fields := strings.FieldsFunc(line, isGap)
 		if len(fields) == 1 {
 			return errors.New("expected a word and its numbers, separated by spaces")
 		}
@@ -124,7 +130,12 @@ func (r *vectorReader) read(line string) error {
 		}
 	}
 	r.seen++
-	end := strings.IndexAny(line, " \t")
+	if indented && r.seen > 1 {
+		if fields := strings.Fields(line); len(fields) == r.dim && isNumber(fields[0]) {
+			return nil // the word is itself a space
+		}
+	}
+	end := strings.IndexFunc(line, isGap)
 	if end < 0 {
 		return fmt.Errorf("expected a word and %d numbers, but found no numbers", r.dim)
 	}

@@ -65,3 +65,14 @@ func TestGloVe(t *testing.T) {
 		t.Errorf("got %d numbers for river", len(vector))
 	}
 }
+
+func TestWordsMayBeOrHoldOddSpaces(t *testing.T) {
+	for _, word := range []string{"\u0085", "\u00a0", "\u2028", "\u3000", "\v", ".\u00a0.\u00a0.", "new\u00a0york\u0085city"} {
+		line := word + " 7 8\n"
+		for _, content := range []string{line + glove, glove + line, "7 2\n" + line + "  9 9\n" + glove} {
+			if got := describe(data.ParseVectors("x", strings.NewReader(content), data.VectorOptions{})); got != "cities[1 2]city[3 4]café[-0.5 0.1]" {
+				t.Errorf("%q: got %s", content, got)
+			}
+		}
+	}
+}

@@ -61,7 +61,7 @@ func TestLessonsBuildOnEachOther(t *testing.T) {
 	wantForm(t, home(), l, "zap the kitchen fan", form("off", "fan", "kitchen"))
 	wantForm(t, home(), l, "snug blackout", form("off", "lights", "lounge"))
 	taught, _ := l.Apply(home())
-	hypotheses, err := (*parser.Parser)(taught).Parse("zap the hall fan", parser.Options{})
+	hypotheses, err := parser.Of(taught).Parse("zap the hall fan", parser.Options{})
 	if err != nil || !slices.Equal(hypotheses[0].Lessons, []int{1, 3}) {
 		t.Errorf("got %+v, %v; want lessons 1 and 3 used", hypotheses, err)
 	}

@@ -7,15 +7,16 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/gofrs/flock"
 
-	"github.com/purport/purport/internal/atomicfile"
-	"github.com/purport/purport/internal/tensorfile"
-	"github.com/purport/purport/internal/tune"
+	"github.com/purport/purport/internal/files/atomicfile"
+	"github.com/purport/purport/internal/files/tensorfile"
+	"github.com/purport/purport/internal/lesson/tune"
 )
 
 const (
@@ -129,12 +130,28 @@ func Update(ctx context.Context, path string, change func(*Lessons) (*Lessons, e
 		return fmt.Errorf("cannot lock %s: %w", path, err)
 	}
 	defer func() { _ = lock.Close() }() // the lock ends with the process at the latest
+	shareLock(lock.Path())
 	l, err := Load(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	if l, err = change(l); err != nil {
+	if l, err = change(l); errors.Is(err, ErrOtherModel) || errors.Is(err, ErrNoLesson) {
+		return fmt.Errorf("%s: %w", path, err) // these are about its content
+	} else if err != nil {
 		return err
 	}
 	return l.Save(path)
+}
+
+// shareLock lets every account read a lock's file, which is all that locking takes.
+// It is empty, and the rights on the lessons decide who may teach.
+func shareLock(path string) {
+	file, err := os.Open(path)
+	if err != nil {
+		return
+	}
+	defer func() { _ = file.Close() }()
+	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() && info.Size() == 0 { // not a link to a secret
+		_ = file.Chmod(info.Mode() | 0o044) // only its owner may
+	}
 }

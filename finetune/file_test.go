@@ -12,7 +12,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/purport/purport/internal/tensorfile"
+	"github.com/purport/purport/internal/files/tensorfile"
 )
 
 func marshal(t testing.TB, l *Lessons) []byte {
@@ -124,5 +124,39 @@ func TestUpdatesAtOnceLoseNothing(t *testing.T) {
 	}
 	if l, err := Load(path); err != nil || len(l.List()) != 8 {
 		t.Errorf("got %+v, %v; want 8 lessons", l.List(), err)
+	}
+}
+
+func TestOtherAccountsCanTakeTheLock(t *testing.T) {
+	for _, fromEarlierRelease := range []bool{false, true} {
+		dir := t.TempDir()
+		lock := filepath.Join(dir, ".ours.lessons.lock")
+		if fromEarlierRelease {
+			_ = os.WriteFile(lock, nil, 0o600)
+		}
+		err := Update(t.Context(), filepath.Join(dir, "ours.lessons"), func(l *Lessons) (*Lessons, error) { return l, nil })
+		if info, statErr := os.Stat(lock); err != nil || statErr != nil || info.Mode()&0o044 != 0o044 {
+			t.Errorf("got %v and %+v, %v", err, info, statErr)
+		}
+	}
+}
+
+func TestSavingAModelWithLessonsAppliedIsRefused(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "taught.safetensors")
+	for _, method := range []string{Auto, "rows"} {
+		taught, err := mustTeach(t, home(), nil, method, haltLesson...).Apply(home())
+		if err != nil {
+			t.Fatal(err)
+		}
+		if err := taught.Save(path); err == nil || !strings.Contains(err.Error(), "Lessons.Save") {
+			t.Errorf("%s: got %v", method, err)
+		}
+		taught.Close()
+	}
+	if _, err := os.Stat(path); err == nil {
+		t.Error("a refused model was written")
+	}
+	if err := home().Save(path); err != nil {
+		t.Errorf("the model itself: %v", err)
 	}
 }

@@ -7,8 +7,6 @@ import (
 	"testing"
 
 	"github.com/purport/purport/data"
-	"github.com/purport/purport/internal/ablate"
-	"github.com/purport/purport/internal/recipe"
 	"github.com/purport/purport/model"
 	"github.com/purport/purport/train"
 )
@@ -48,13 +46,14 @@ func trainHome(examples []data.Example, o train.Options) *model.Model {
 	}
 	o.Lexicon, _ = data.NewLexicon(names...)
 	o.Hidden, o.Epochs, o.Batch, o.Threads, o.Seed, o.Precision = 32, 40, 8, 1, o.Seed+1, "f32"
-	ctx := ablate.With(context.Background(), func(r *recipe.Recipe) {
-		r.Members, r.Adam, r.Rate, r.Dropout, r.Pairs, r.Augmentation = 1, true, 0.02, 0.1, min(r.Pairs, 20), recipe.Augmentation{}
-		if o.Members > 1 { // an ensemble gets a pointer too
-			r.Copy, r.Members = true, o.Members
-		}
-	})
-	m, _, err := train.Train(ctx, examples, o)
+	o.Recipe = map[string]any{"members": max(1, o.Members), "adam": true, "rate": 0.02, "dropout": 0.1, "recombine": 0, "concatenate": 0, "drop_rare": 0}
+	if o.Preset == "paper" && o.Pairs == nil {
+		o.Pairs = new(20)
+	}
+	if o.Members > 1 { // an ensemble gets a pointer too
+		o.Recipe["copy"] = true
+	}
+	m, _, err := train.Train(context.Background(), examples, o)
 	if err != nil {
 		panic(err)
 	}

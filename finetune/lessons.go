@@ -13,16 +13,17 @@ import (
 	"slices"
 
 	"github.com/purport/purport/data"
+	"github.com/purport/purport/internal/lesson"
+	"github.com/purport/purport/internal/lesson/rewrite"
+	"github.com/purport/purport/internal/lesson/tune"
 	"github.com/purport/purport/internal/parser"
-	"github.com/purport/purport/internal/rewrite"
-	"github.com/purport/purport/internal/tune"
 	"github.com/purport/purport/model"
 )
 
 // Errors that callers can test for with errors.Is.
 var (
 	// ErrRefused reports a lesson that cannot be taught as it stands.
-	ErrRefused = errors.New("the lesson was refused")
+	ErrRefused = lesson.ErrRefused
 	// ErrOtherModel reports lessons that need Replay before they fit a model.
 	ErrOtherModel = errors.New("the lessons were made for another model")
 	// ErrNoLesson reports an id that no lesson has.
@@ -64,8 +65,8 @@ type entry struct {
 
 func (e *entry) trains() bool { return e.Method != Auto && e.Problem == "" }
 
-// lesson returns a copy that the caller may change.
-func (e *entry) lesson() Lesson {
+// clone returns a lesson that the caller may change.
+func (e *entry) clone() Lesson {
 	l := e.Lesson
 	l.Pairs, l.Forms, l.Learned = slices.Clone(l.Pairs), append([]string{}, l.Forms...), append([]string{}, l.Learned...)
 	return l
@@ -85,13 +86,13 @@ func (l *Lessons) Model() string { return l.orEmpty().model }
 func (l *Lessons) List() []Lesson {
 	list := []Lesson{}
 	for _, e := range l.orEmpty().entries {
-		list = append(list, e.lesson())
+		list = append(list, e.clone())
 	}
 	return list
 }
 
 // baseOf returns the parser of a model, without any lessons applied to it.
-func baseOf(m *model.Model) *parser.Parser { return (*parser.Parser)(m).Base() }
+func baseOf(m *model.Model) *parser.Parser { return parser.Of(m).Base() }
 
 func (l *Lessons) check(base *parser.Parser) error {
 	if hash := base.Contents().Hash(); len(l.entries) > 0 && l.model != hash {
@@ -100,25 +101,42 @@ func (l *Lessons) check(base *parser.Parser) error {
 	return nil
 }
 
-func (l *Lessons) book(base *parser.Parser) *rewrite.Book {
-	book := &rewrite.Book{Pipeline: base.Contents().Pipeline, Lessons: make([]rewrite.Lesson, len(l.entries))}
+// A rewriter is the lessons as a parser consults them.
+type rewriter struct {
+	book    *rewrite.Book
+	entries []entry
+}
+
+func (l *Lessons) rewriter(base *parser.Parser) rewriter {
+	book := &rewrite.Book{Pipeline: base.Contents().Pipeline, Lessons: make([][]rewrite.Rule, len(l.entries))}
 	for i, e := range l.entries {
-		book.Lessons[i] = rewrite.Lesson{ID: e.ID, Rules: e.Rules, Always: e.trains()}
+		book.Lessons[i] = e.Rules
 	}
-	return book
+	return rewriter{book, l.entries}
+}
+
+// Rewrite counts a lesson that changed weights as bearing on every sentence.
+func (r rewriter) Rewrite(sentence string, lexicons []*data.Lexicon) (_ string, ids []int, err error) {
+	sentence, used, err := r.book.Rewrite(sentence, lexicons)
+	for i := range r.entries {
+		if e := &r.entries[i]; e.trains() || slices.Contains(used, i) {
+			ids = append(ids, e.ID)
+		}
+	}
+	return sentence, ids, err
 }
 
 // Apply returns the model as these lessons have taught it. With lessons of the
 // method auto alone, it shares all of m's memory and takes microseconds to make.
 // Closing it leaves m open, and m must not be closed before it. It is for parsing:
-// what is kept is m and the lessons, so do not Save it.
+// what is kept is m and the lessons, so its Save refuses.
 func (l *Lessons) Apply(m *model.Model) (*model.Model, error) {
 	l, base := l.orEmpty(), baseOf(m)
 	if err := l.check(base); err != nil {
 		return nil, err
 	}
-	view, err := l.tuned.View(base, l.book(base))
-	return (*model.Model)(view), err
+	view, err := l.tuned.View(base, l.rewriter(base))
+	return parser.Wrap[model.Model](view), err
 }
 
 // Forget returns the lessons as they would be had that one never been taught.

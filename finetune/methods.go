@@ -1,15 +1,16 @@
 package finetune
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"strings"
+	"slices"
 
 	"github.com/purport/purport/data"
-	"github.com/purport/purport/internal/induce"
+	"github.com/purport/purport/internal/lesson/induce"
+	"github.com/purport/purport/internal/lesson/rewrite"
+	"github.com/purport/purport/internal/lesson/tune"
 	"github.com/purport/purport/internal/parser"
-	"github.com/purport/purport/internal/tune"
 )
 
 // Auto is the default method. It changes no weight, but learns to reword the user's
@@ -27,105 +28,49 @@ func Methods() []string {
 	return names
 }
 
-// A method learns from a class's pairs, and records the result in the class.
-type method interface {
-	learn(context.Context, *class) error
-}
-
-func methodNamed(name string) method {
-	if name == Auto {
-		return rewording{}
+// train teaches an entry by one of the methods that change weights, and returns them.
+func (l *Lessons) train(ctx context.Context, student *induce.Student, e *entry) (tune.State, error) {
+	if err := student.CheckNames(); err != nil {
+		return tune.State{}, err
 	}
-	return training{tune.Named(name)}
+	pairs, forms, err := trainingPairs(student.Book, append(slices.Clip(l.entries), *e))
+	if err != nil {
+		return tune.State{}, err
+	}
+	method := tune.Named(e.Method)
+	tuner, err := method.Start(student.Parser.Base(), l.tuned, pairs, forms, len(pairs)-len(e.Pairs), e.Vectors)
+	if err != nil {
+		return tune.State{}, err
+	}
+	defer tuner.Close()
+	tuned, err := tuner.Finish(ctx)
+	if err != nil {
+		return tune.State{}, err
+	}
+	for _, word := range tuned.Words[len(l.tuned.Words):] {
+		e.Learned = append(e.Learned, fmt.Sprintf("an embedding for %q", word))
+	}
+	if len(method.Trains) > 0 {
+		e.Learned = append(e.Learned, fmt.Sprintf("new weights, in %d epochs of the method %s", method.Epochs, method.Name))
+	}
+	return tuned, nil
 }
 
-// A class is one lesson under way.
-type class struct {
-	student induce.Student
-	entry   entry
-	pairs   []induce.Pair
-	earlier []entry
-	tuned   tune.State
-}
-
-func (c *class) run(ctx context.Context) error {
-	given := c.entry.Pairs
-	c.entry.Pairs = make([]data.Pair, len(given))
-	for i, source := range given {
-		if err := ctx.Err(); err != nil {
-			return err
+// trainingPairs returns the pairs of the lessons that train as the network will meet
+// them: after the rules of all other lessons.
+func trainingPairs(book *rewrite.Book, entries []entry) (pairs []data.Pair, forms []string, err error) {
+	for _, e := range entries {
+		if !e.trains() {
+			continue
 		}
-		// What is stored as JSON must read back the same.
-		source.New, source.Known = strings.ToValidUTF8(source.New, "\uFFFD"), strings.ToValidUTF8(source.Known, "\uFFFD")
-		pair, err := c.student.Understand(source)
-		if err != nil {
-			return err
+		for _, pair := range e.Pairs {
+			newSide, _, errNew := book.Rewrite(pair.New, nil)
+			known, _, errKnown := book.Rewrite(pair.Known, nil)
+			pairs, err = append(pairs, data.Pair{New: newSide, Known: known}), cmp.Or(err, errNew, errKnown)
 		}
-		c.entry.Pairs[i] = data.Pair{New: source.New, Known: source.Known}
-		c.pairs, c.entry.Forms = append(c.pairs, pair), append(c.entry.Forms, pair.Form)
+		forms = append(forms, e.Forms...)
 	}
-	return methodNamed(c.entry.Method).learn(ctx, c)
-}
-
-// rewording is the method Auto.
-type rewording struct{}
-
-func (rewording) learn(ctx context.Context, c *class) (err error) {
-	c.entry.Rules, c.entry.Learned, err = c.student.Learn(ctx, c.pairs)
-	return err
-}
-
-// training is any of the other methods.
-type training struct{ tune.Method }
-
-func (t training) learn(ctx context.Context, c *class) (err error) {
-	for i := range c.pairs {
-		if err := c.pairs[i].CheckNames(); err != nil {
-			return err
-		}
-	}
-	lesson := tune.Lesson{Vectors: c.entry.Vectors}
-	if lesson.Pairs, err = c.trainingPairs(&c.entry); err != nil {
-		return err
-	}
-	for i := range c.earlier {
-		if e := &c.earlier[i]; e.trains() {
-			pairs, err := c.trainingPairs(e)
-			if err != nil {
-				return err
-			}
-			lesson.Earlier = append(lesson.Earlier, pairs...)
-		}
-	}
-	known := len(c.tuned.Words)
-	c.tuned, err = t.Train(ctx, c.student.Parser.Base(), c.tuned, lesson)
-	if errors.Is(err, tune.ErrNoNewWord) || errors.Is(err, parser.ErrNoExamples) {
-		return refusal(err.Error())
-	} else if err != nil {
-		return err
-	}
-	for _, word := range c.tuned.Words[known:] {
-		c.entry.Learned = append(c.entry.Learned, fmt.Sprintf("an embedding for %q", word))
-	}
-	if len(t.Trains) > 0 {
-		c.entry.Learned = append(c.entry.Learned, fmt.Sprintf("new weights, in %d epochs of the method %s", t.Epochs, t.Name))
-	}
-	return nil
-}
-
-// trainingPairs returns a lesson's pairs as the network will meet them: after the
-// rules of all other lessons.
-func (c *class) trainingPairs(e *entry) ([]tune.Pair, error) {
-	pairs := make([]tune.Pair, len(e.Pairs))
-	for i, pair := range e.Pairs {
-		newSide, _, errNew := c.student.Book.Rewrite(pair.New, nil)
-		known, _, errKnown := c.student.Book.Rewrite(pair.Known, nil)
-		if err := errors.Join(errNew, errKnown); err != nil {
-			return nil, err
-		}
-		pairs[i] = tune.Pair{New: newSide, Known: known, Form: e.Forms[i]}
-	}
-	return pairs, nil
+	return pairs, forms, err
 }
 
 func vectorsOfNewWords(base *parser.Parser, pairs []data.Pair, vectors *data.Vectors) map[string][]float32 {

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/purport/purport/data"
-	"github.com/purport/purport/internal/rewrite"
+	"github.com/purport/purport/internal/lesson/rewrite"
 )
 
 // namesUsed returns the part of a lexicon that the pairs mention, as they stand or
@@ -34,12 +34,23 @@ func (e *entry) lexicons() ([]*data.Lexicon, error) {
 	return []*data.Lexicon{lexicon}, err
 }
 
-// says reports whether a word is in one of the entry's new sides. Its own names do
-// not count, since nothing but their lexicon makes them known.
-func (e *entry) says(book *rewrite.Book, key string) bool {
-	lexicons, _ := e.lexicons() // they were checked when it was taught or read
-	return slices.ContainsFunc(e.Pairs, func(pair data.Pair) bool {
-		s, _ := rewrite.Read(book.Pipeline, pair.New, lexicons...) // one that is too long has no words
-		return slices.ContainsFunc(s.Units, func(u rewrite.Unit) bool { return u.Key == key && (lexicons == nil || !u.IsName()) })
-	})
+// heard returns the words of the new sides of the lessons that apply. A lesson's own
+// names do not count, since nothing but their lexicon makes them known.
+func (l *Lessons) heard(book *rewrite.Book) map[string]bool {
+	keys := map[string]bool{}
+	for _, e := range l.entries {
+		if e.Problem != "" {
+			continue
+		}
+		lexicons, _ := e.lexicons() // they were checked when it was taught or read
+		for _, pair := range e.Pairs {
+			s, _ := rewrite.Read(book.Pipeline, pair.New, lexicons...) // one that is too long has no words
+			for _, u := range s.Units {
+				if lexicons == nil || !u.IsName() {
+					keys[u.Key] = true
+				}
+			}
+		}
+	}
+	return keys
 }

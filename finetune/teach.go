@@ -3,15 +3,15 @@ package finetune
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/purport/purport/data"
-	"github.com/purport/purport/internal/induce"
+	"github.com/purport/purport/internal/lesson"
+	"github.com/purport/purport/internal/lesson/induce"
 	"github.com/purport/purport/internal/parser"
-	"github.com/purport/purport/internal/pipeline"
 	"github.com/purport/purport/model"
 )
 
@@ -55,17 +55,17 @@ func Teach(ctx context.Context, m *model.Model, l *Lessons, pairs []data.Pair, o
 		return nil, Lesson{}, err
 	}
 	if err := o.Check(); err != nil {
-		return nil, Lesson{}, refusal(err.Error())
+		return nil, Lesson{}, lesson.Refusef("%v", err)
 	}
 	if len(pairs) == 0 || len(pairs) > MaxPairs {
-		return nil, Lesson{}, refusal(fmt.Sprintf("a lesson has from 1 to %d pairs, not %d", MaxPairs, len(pairs)))
+		return nil, Lesson{}, lesson.Refusef("a lesson has from 1 to %d pairs, not %d", MaxPairs, len(pairs))
 	}
 	e := entry{Lesson: Lesson{ID: l.lastID + 1, Pairs: pairs, Method: cmp.Or(o.Method, Auto)}}
 	if o.Lexicon != nil {
-		e.Names = namesUsed(l.book(base), pairs, o.Lexicon)
+		e.Names = namesUsed(l.rewriter(base).book, pairs, o.Lexicon)
 	}
 	if e.Method != Auto && len(e.Names) > 0 {
-		return nil, Lesson{}, refusal(fmt.Sprintf("only the method auto takes a name such as %q from a lexicon; use the model's own names", e.Names[0].Phrase))
+		return nil, Lesson{}, lesson.Refusef("only the method auto takes a name such as %q from a lexicon; use the model's own names", e.Names[0].Phrase)
 	}
 	if e.Method != Auto && o.Vectors != nil {
 		e.Vectors = vectorsOfNewWords(base, pairs, o.Vectors)
@@ -74,14 +74,21 @@ func Teach(ctx context.Context, m *model.Model, l *Lessons, pairs []data.Pair, o
 	if err != nil {
 		return nil, Lesson{}, err
 	}
-	return next, next.entries[len(next.entries)-1].lesson(), nil
+	return next, next.entries[len(next.entries)-1].clone(), nil
 }
 
-// A refusal is ErrRefused with a message of its own.
-type refusal string
-
-func (r refusal) Error() string { return string(r) }
-func (refusal) Unwrap() error   { return ErrRefused }
+// Unsure returns the model's parses of those known sides of a lesson that it has so
+// little confidence in that the lesson may well be wrong.
+func Unsure(m *model.Model, l Lesson, o Options) (parses []model.Result) {
+	const doubtful = 0.3
+	for _, pair := range l.Pairs {
+		known, err := m.ParseWith(pair.Known, model.Options{Lexicon: o.Lexicon})
+		if err == nil && known.Confidence < doubtful && len(known.UnknownWords) == 0 && slices.Contains(l.Forms, known.Form) {
+			parses = append(parses, known)
+		}
+	}
+	return parses
+}
 
 // teach completes an entry that has its id, pairs, method, names and vectors.
 func (l *Lessons) teach(ctx context.Context, base *parser.Parser, e entry) (*Lessons, error) {
@@ -93,22 +100,33 @@ func (l *Lessons) teach(ctx context.Context, base *parser.Parser, e entry) (*Les
 	if err != nil {
 		return nil, err
 	}
-	book := l.book(base)
-	view, err := l.tuned.View(base, book)
+	earlier := l.rewriter(base)
+	view, err := l.tuned.View(base, earlier)
 	if err != nil {
 		return nil, err
 	}
 	defer view.Close()
-	heard := func(key string) bool {
-		return slices.ContainsFunc(l.entries, func(e entry) bool { return e.Problem == "" && e.says(book, key) })
+	words := sync.OnceValue(func() map[string]bool { return l.heard(earlier.book) })
+	heard := func(key string) bool { return words()[key] }
+	student := &induce.Student{Parser: view, Book: earlier.book, Corpus: corpus, Lexicons: lexicons, Heard: heard}
+	e.Pairs = slices.Clone(e.Pairs)
+	for i, p := range e.Pairs { // what is stored as JSON must read back the same
+		e.Pairs[i].New, e.Pairs[i].Known = strings.ToValidUTF8(p.New, "\uFFFD"), strings.ToValidUTF8(p.Known, "\uFFFD")
 	}
-	student := induce.Student{Parser: view, Book: book, Corpus: corpus, Lexicons: lexicons, Heard: heard}
-	c := &class{student: student, entry: e, earlier: l.entries, tuned: l.tuned}
-	err = c.run(ctx)
-	if r := new(induce.Refusal); errors.As(err, &r) {
-		return nil, pipeline.Locate(data.Example{File: r.Pair.File, Line: r.Pair.Line}, refusal(r.Reason))
-	} else if err != nil {
+	if e.Forms, err = student.Understand(ctx, e.Pairs); err != nil {
 		return nil, err
 	}
-	return l.with(base, c.entry, c.tuned), nil
+	for i := range e.Pairs { // only the student's refusals need them
+		e.Pairs[i].File, e.Pairs[i].Line = "", 0
+	}
+	tuned := l.tuned
+	if e.Method == Auto {
+		e.Rules, e.Learned, err = student.Learn(ctx)
+	} else {
+		tuned, err = l.train(ctx, student, &e)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return l.with(base, e, tuned), nil
 }

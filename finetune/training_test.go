@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/purport/purport/data"
-	"github.com/purport/purport/internal/network"
 	"github.com/purport/purport/internal/parser"
 	"github.com/purport/purport/model"
 	"github.com/purport/purport/train"
@@ -26,11 +25,10 @@ func likelihood(t *testing.T, m *model.Model, l *Lessons) float64 {
 		t.Fatal(err)
 	}
 	defer taught.Close()
-	p := (*parser.Parser)(taught)
-	halt, errHalt := p.Example(data.Example{Sentence: "halt the lounge fan", Form: form("off", "fan", "lounge")})
-	launch, errLaunch := p.Example(data.Example{Sentence: "launch the lounge fan", Form: form("on", "fan", "lounge")})
-	each, err := p.LogLikelihoods([]network.Example{halt, launch})
-	if err := errors.Join(errHalt, errLaunch, err); err != nil {
+	each, err := parser.Of(taught).LogLikelihoods([]data.Example{
+		{Sentence: "halt the lounge fan", Form: form("off", "fan", "lounge")}, {Sentence: "launch the lounge fan", Form: form("on", "fan", "lounge")},
+	})
+	if err != nil {
 		t.Fatal(err)
 	}
 	return each[0] + each[1]

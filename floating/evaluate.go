@@ -3,7 +3,6 @@ package floating
 import (
 	"context"
 
-	"github.com/purport/purport/internal/floating/kb"
 	"github.com/purport/purport/internal/floating/learn"
 )
 
@@ -33,12 +32,12 @@ func (m *Model) Evaluate(ctx context.Context, examples []Example) (Score, error)
 		if err != nil {
 			return Score{}, inExample(i, e, err)
 		}
-		p.Read(m.weights, func(ranking learn.Ranking, read func(int) kb.Reading) {
+		p.Search(m.weights, func(ranking learn.Ranking) {
 			score.Correct += ranking.Credit()
 			if ranking.Reachable() {
 				score.Reachable++
 			}
-			if choices := ranking.Choices(); doubt(choices, read) == nil {
+			if choices := ranking.Choices(); doubt(choices, ranking.Read) == nil {
 				score.Answered++
 				if ranking.Candidates[choices[0].Candidate].Correct {
 					score.AnsweredCorrectly++

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/purport/purport/floating/world"
-	"github.com/purport/purport/internal/records"
+	"github.com/purport/purport/internal/files/records"
 )
 
 // Example is an instruction with the state before it and the state that it
@@ -24,12 +24,7 @@ type Example struct {
 // "instruction", "initial", "desired" and optionally "id". The states are as
 // [world.Application.DecodeState] reads them.
 func ReadExamples(path string, app *world.Application) ([]Example, error) {
-	file, err := records.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	text, err := records.ReadText(path, file)
+	text, err := records.ReadFile(path, records.ReadText)
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@
 package floating
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -37,9 +38,13 @@ const (
 	// Phrasal, the default, reads an instruction from left to right and handles
 	// lists, exceptions, ranks and times.
 	Phrasal Parser = "phrasal"
-	// Published is the chart parser of Givoli and Reichart (2019), trained by
+	// Chart is the chart parser of Givoli and Reichart (2019), trained by
 	// GMDP if there are several applications.
-	Published Parser = "published"
+	Chart Parser = "published"
+	// Published is the earlier name of Chart.
+	//
+	// Deprecated: Use Chart.
+	Published = Chart
 )
 
 // Options configure a model. The zero value is the default.
@@ -54,14 +59,9 @@ func (o Options) Check() error { return o.complete() }
 
 // complete fills in the defaults and checks the rest.
 func (o *Options) complete() error {
-	if o.Parser == "" {
-		o.Parser = Phrasal
-	}
-	if o.Beam == 0 {
-		o.Beam = defaultBeam
-	}
-	if o.Parser != Phrasal && o.Parser != Published {
-		return fmt.Errorf("there is no parser %q; choose %s or %s", o.Parser, Phrasal, Published)
+	o.Parser, o.Beam = cmp.Or(o.Parser, Phrasal), cmp.Or(o.Beam, defaultBeam)
+	if o.Parser != Phrasal && o.Parser != Chart {
+		return fmt.Errorf("there is no parser %q; choose %s or %s", o.Parser, Phrasal, Chart)
 	}
 	if o.Beam < 1 || o.Beam > maxBeam {
 		return fmt.Errorf("the beam must be from 1 to %d, not %d", maxBeam, o.Beam)
@@ -69,18 +69,12 @@ func (o *Options) complete() error {
 	return nil
 }
 
-// problem is what both parsers make of an instruction and a state.
-type problem interface {
-	learn.Problem
-	Read(w *learn.Weights, use func(learn.Ranking, func(candidate int) kb.Reading))
-}
-
 func tokenize(instruction string) ([]english.Token, error) {
 	if len(instruction) > maxInstructionBytes {
 		return nil, fmt.Errorf("the instruction has %d bytes, and the limit is %d", len(instruction), maxInstructionBytes)
 	}
 	tokens := english.Tokenize(instruction)
-	if !slices.ContainsFunc(tokens, func(t english.Token) bool { return t.Class != english.Punctuation }) {
+	if !slices.ContainsFunc(tokens, func(t english.Token) bool { return t.Part != english.Punctuation }) {
 		return nil, errors.New("the instruction is empty; say what to do")
 	}
 	if len(tokens) > maxTokens {
@@ -90,7 +84,7 @@ func tokenize(instruction string) ([]english.Token, error) {
 }
 
 // prepare checks an example, whose desired state may be absent.
-func (o Options) prepare(e Example, v *learn.Vocabulary) (problem, *kb.Caller, error) {
+func (o Options) prepare(e Example, v *learn.Vocabulary) (learn.Problem, *kb.Caller, error) {
 	tokens, err := tokenize(e.Instruction)
 	if err != nil {
 		return nil, nil, err
@@ -102,7 +96,7 @@ func (o Options) prepare(e Example, v *learn.Vocabulary) (problem, *kb.Caller, e
 		return nil, nil, fmt.Errorf("the state does not suit %s: %w", e.App.Name, err)
 	}
 	caller := kb.NewCaller(kb.NewGraph(e.App, e.Initial))
-	if o.Parser == Published {
+	if o.Parser == Chart {
 		return chart.Instruction(tokens, caller, e.Desired.Fingerprint(), v, chart.Options{Beam: o.Beam}), caller, nil
 	}
 	return phrasal.Instruction(tokens, caller, e.Desired.Fingerprint(), v, o.Beam), caller, nil

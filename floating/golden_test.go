@@ -13,7 +13,7 @@ func TestGoldenWeightsAllStillCount(t *testing.T) {
 	for parser, c := range map[Parser]struct {
 		every   int // it was trained on one seed example in so many
 		correct float64
-	}{Phrasal: {2, 78}, Published: {30, 2}} {
+	}{Phrasal: {2, 78}, Chart: {30, 2}} {
 		var examples []Example
 		for i, e := range seedExamples() {
 			if i%c.every == 0 {

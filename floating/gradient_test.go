@@ -14,7 +14,7 @@ import (
 // separate code. The derivative of the one must be the other.
 func TestFeaturesAreTheGradientOfScores(t *testing.T) {
 	example := seedExamples()[9]
-	for _, parser := range []Parser{Phrasal, Published} {
+	for _, parser := range []Parser{Phrasal, Chart} {
 		options := Options{Parser: parser, Beam: 100}
 		// gradient returns the sum of the scores, and its gradient by name.
 		gradient := func(v *learn.Vocabulary, w *learn.Weights) (total float64, named map[string]float64) {

@@ -10,9 +10,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/purport/purport/internal/atomicfile"
+	"github.com/purport/purport/internal/files/atomicfile"
+	"github.com/purport/purport/internal/files/records"
 	"github.com/purport/purport/internal/floating/learn"
-	"github.com/purport/purport/internal/records"
 )
 
 const (
@@ -76,17 +76,14 @@ func (m *Model) Save(path string) error {
 
 // Load reads a model that Save wrote. It refuses one of a newer version.
 func Load(path string) (*Model, error) {
-	file, err := records.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	// What is not text is no model either, but a file that cannot be read may be one.
-	text, err := records.ReadText(path, file)
-	if errors.As(err, new(*fs.PathError)) {
-		return nil, err
-	}
-	return decodeModel(path, []byte(text))
+	return records.ReadFile(path, func(path string, file io.Reader) (*Model, error) {
+		// What is not text is no model either, but a file that cannot be read may be one.
+		text, err := records.ReadText(path, file)
+		if errors.As(err, new(*fs.PathError)) {
+			return nil, err
+		}
+		return decodeModel(path, []byte(text))
+	})
 }
 
 func decodeModel(path string, text []byte) (*Model, error) {

@@ -57,7 +57,7 @@ type Result struct {
 	// State is what the call makes of a copy of the given state.
 	State world.State
 	// Unused lists words that the call does not account for. Show them before
-	// doing what cannot be undone. The Published parser lists none.
+	// doing what cannot be undone. The Chart parser lists none.
 	Unused []string
 }
 
@@ -87,17 +87,15 @@ func (m *Model) Parse(app *world.Application, state world.State, instruction str
 		return Result{}, err
 	}
 	var calls []Call
-	var best kb.Reading
+	var readings []kb.Reading
 	var doubted *Doubt
-	p.Read(m.weights, func(ranking learn.Ranking, read func(int) kb.Reading) {
+	p.Search(m.weights, func(ranking learn.Ranking) {
 		choices := ranking.Choices()
-		doubted = doubt(choices, read)
-		for i, choice := range choices[:min(len(choices), maxCandidates)] {
-			reading := read(choice.Candidate)
+		doubted = doubt(choices, ranking.Read)
+		for _, choice := range choices[:min(len(choices), maxCandidates)] {
+			reading := ranking.Read(choice.Candidate)
 			calls = append(calls, Call{app.Methods[reading.Call.Method].Name, caller.Arguments(reading.Call), reading.Form, min(1, choice.Probability)})
-			if i == 0 {
-				best = reading
-			}
+			readings = append(readings, reading)
 		}
 	})
 	if caller.Panic != nil {
@@ -107,14 +105,14 @@ func (m *Model) Parse(app *world.Application, state world.State, instruction str
 		doubted.Candidates = calls
 		return Result{}, doubted
 	}
-	after, err := app.Methods[best.Call.Method].Call(state, calls[0].Args...)
+	after, err := app.Methods[readings[0].Call.Method].Call(state, calls[0].Args...)
 	if err == nil {
 		err = app.Check(after)
 	}
 	if err != nil {
 		return Result{}, fmt.Errorf("%s leaves no valid state: %w", calls[0], err)
 	}
-	return Result{Call: calls[0], State: after, Unused: best.Unused}, nil
+	return Result{Call: calls[0], State: after, Unused: readings[0].Unused}, nil
 }
 
 // doubt returns nil if the first choice can be acted on.

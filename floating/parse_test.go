@@ -30,7 +30,7 @@ func sample(t testing.TB, name string) (*world.Application, world.State) {
 }
 
 var publishedModel = sync.OnceValues(func() (*Model, error) {
-	return Train(context.Background(), seedExamples(), Options{Parser: Published, Beam: 50})
+	return Train(context.Background(), seedExamples(), Options{Parser: Chart, Beam: 50})
 })
 
 func bothModels(t testing.TB) map[Parser]*Model {
@@ -41,7 +41,7 @@ func bothModels(t testing.TB) map[Parser]*Model {
 	}
 	wide := published.file
 	wide.Options.Beam = defaultBeam
-	return map[Parser]*Model{Phrasal: Default(), Published: newModel(wide)}
+	return map[Parser]*Model{Phrasal: Default(), Chart: newModel(wide)}
 }
 
 func TestDefaultServesApplicationsThatItNeverSaw(t *testing.T) {
@@ -160,7 +160,7 @@ func TestAnyWordsGiveAValidCallOrADoubt(t *testing.T) {
 		for i, scene := range scenes {
 			group.Go(func() {
 				random := rand.New(rand.NewPCG(uint64(i), 0))
-				for range map[Parser]int{Phrasal: *salads, Published: *salads / 20}[parser] {
+				for range map[Parser]int{Phrasal: *salads, Chart: *salads / 20}[parser] {
 					text := "x"[:random.IntN(2)]
 					for range 1 + random.IntN(12) {
 						text += " " + words[random.IntN(len(words))]

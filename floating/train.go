@@ -34,7 +34,7 @@ func Train(ctx context.Context, examples []Example, options Options) (*Model, er
 	slices.Sort(applications)
 	applications = slices.Compact(applications)
 	var steps []learn.Step
-	if options.Parser == Published {
+	if options.Parser == Chart {
 		steps = gmdpSteps(examples, problems, slices.Clone(applications), options.Seed)
 	} else {
 		steps = phrasal.Steps(problems, v, options.Seed)
@@ -68,7 +68,7 @@ func gmdpSteps(examples []Example, problems []learn.Problem, applications []stri
 }
 
 // prepareExample is prepare where the desired state must be present.
-func (o Options) prepareExample(e Example, v *learn.Vocabulary) (problem, *kb.Caller, error) {
+func (o Options) prepareExample(e Example, v *learn.Vocabulary) (learn.Problem, *kb.Caller, error) {
 	p, caller, err := o.prepare(e, v)
 	if err != nil {
 		return nil, nil, err

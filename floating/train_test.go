@@ -17,7 +17,7 @@ func TestTrainingCarriesOverToAnotherApplication(t *testing.T) {
 			sources = append(sources, e)
 		}
 	}
-	for parser, least := range map[Parser]float64{Phrasal: 0.8, Published: 0.3} {
+	for parser, least := range map[Parser]float64{Phrasal: 0.8, Chart: 0.3} {
 		options := Options{Parser: parser, Beam: 50}
 		model, err := Train(t.Context(), sources, options)
 		if err != nil {

@@ -4,7 +4,7 @@
 CUDA_TOOLS := $(TOOLS)/cuda
 CUDA       ?= $(CUDA_TOOLS)
 GPU_DATA   ?= $(TOOLS)/data
-CUDA_DIR   := internal/device/cuda
+CUDA_DIR   := internal/engine/device/cuda
 GPU_BUILD  := build/gpu
 GPU_CHECK  := build/gpu-check
 STANDIN    := $(GPU_BUILD)/standin
@@ -86,8 +86,8 @@ cuda-headers: $(if $(filter $(CUDA_TOOLS),$(CUDA)),cuda-tools)
 
 lint-gpu: lint-tools cuda-headers
 	@scripts/conda-env.sh "$(TOOLS)/clang" clang-tools=22.1.0 clang-22=22.1.0
-	$(GPU_ENV) $(GO) vet -tags gpu ./internal/device/...
-	$(GPU_ENV) "$(LINT)/golangci-lint" run --allow-serial-runners --build-tags gpu ./$(CUDA_DIR)/... ./internal/device/open
+	$(GPU_ENV) $(GO) vet -tags gpu ./internal/engine/device/...
+	$(GPU_ENV) "$(LINT)/golangci-lint" run --allow-serial-runners --build-tags gpu ./$(CUDA_DIR)/... ./internal/engine/device/open
 	"$(TOOLS)/clang/bin/clang-format" --dry-run --Werror $(KERNEL_SOURCES) $(STANDIN_HEADERS) $(STANDIN_SOURCES)
 	"$(TOOLS)/clang/bin/clang-tidy" --quiet $(STANDIN_SOURCES) -- -std=c++17 -isystem $(CUDA_TARGET)/include \
 		--gcc-install-dir=$(dir $(shell $(CXX) -print-libgcc-file-name)) --sysroot=/

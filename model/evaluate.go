@@ -4,9 +4,9 @@ import (
 	"context"
 
 	"github.com/purport/purport/data"
-	"github.com/purport/purport/internal/confidence"
-	"github.com/purport/purport/internal/parser"
-	"github.com/purport/purport/internal/pipeline"
+	"github.com/purport/purport/internal/language/pipeline"
+	"github.com/purport/purport/internal/parser/confidence"
+	"github.com/purport/purport/internal/threads"
 )
 
 // A Score is a model's exact-match accuracy on some examples. Forms match if they
@@ -18,6 +18,8 @@ type Score struct {
 	// CalibrationError is the mean distance between confidence and accuracy, over
 	// ten equal bins of confidence.
 	CalibrationError float64 `json:"calibration_error"`
+	// Calls is there if forms are tool calls.
+	Calls *ToolScore `json:"calls,omitempty"`
 	// Outcomes has one entry for each example, in order.
 	Outcomes []Outcome `json:"-"`
 }
@@ -33,8 +35,10 @@ type Outcome struct {
 func (m *Model) Evaluate(ctx context.Context, examples []data.Example, o Options) (Score, error) {
 	score := Score{Examples: len(examples), Outcomes: make([]Outcome, len(examples))}
 	forms := m.parser().Contents().Pipeline
-	err := parser.Each(ctx, len(examples), o.Threads, func(i int) error {
-		result, err := m.ParseWith(examples[i].Sentence, o)
+	err := threads.Each(ctx, len(examples), o.Threads, func(i int) error {
+		own := o
+		own.Turn = o.internal().For(examples[i]).Turn
+		result, err := m.ParseWith(examples[i].Sentence, own)
 		if err != nil {
 			return pipeline.Locate(examples[i], err)
 		}
@@ -50,6 +54,9 @@ func (m *Model) Evaluate(ctx context.Context, examples []data.Example, o Options
 		if outcome.Correct {
 			score.Correct++
 		}
+	}
+	if forms.Tools != nil {
+		score.Calls = scoreTools(score.Outcomes)
 	}
 	score.CalibrationError = confidence.CalibrationError(answers)
 	score.Accuracy = float64(score.Correct) / float64(max(score.Examples, 1))

@@ -3,7 +3,7 @@ package model
 import (
 	"slices"
 
-	"github.com/purport/purport/internal/notation"
+	"github.com/purport/purport/internal/language/notation"
 	"github.com/purport/purport/internal/parser"
 )
 
@@ -24,6 +24,8 @@ type Explanation struct {
 	// Nearest lists the training examples that are worded most like the sentence,
 	// nearest first. A model that was saved without its examples has none.
 	Nearest []Neighbour `json:"nearest,omitempty"`
+	// Decided says that they are instead those that weighed most in the memory's choice.
+	Decided bool `json:"decided,omitempty"`
 }
 
 // A Word is one input of the network.
@@ -65,6 +67,7 @@ type Neighbour struct {
 	Sentence string `json:"sentence"`
 	Form     string `json:"form"`
 	// Similarity is 1 for the same wording with any names, and 0 for no shared word.
+	// A memory's is the cosine of the two sentences' vectors.
 	Similarity float64 `json:"similarity"`
 }
 
@@ -85,7 +88,11 @@ func (m *Model) explain(h *parser.Hypothesis, unknown []string) *Explanation {
 	for i, symbol := range h.Symbols {
 		e.Symbols = append(e.Symbols, Symbol{symbol, h.Probabilities[i], h.Attention[i]})
 	}
-	for _, n := range contents.Nearest(h.Reading, neighbours) {
+	nearest := contents.Deciding(h, neighbours)
+	if e.Decided = len(nearest) > 0; !e.Decided {
+		nearest = contents.Nearest(h.Reading, neighbours)
+	}
+	for _, n := range nearest {
 		e.Nearest = append(e.Nearest, Neighbour{n.Sentence, n.Form, n.Similarity})
 	}
 	return e

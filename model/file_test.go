@@ -12,8 +12,8 @@ import (
 	"testing"
 
 	"github.com/purport/purport/data"
+	"github.com/purport/purport/internal/files/tensorfile"
 	"github.com/purport/purport/internal/sample"
-	"github.com/purport/purport/internal/tensorfile"
 	"github.com/purport/purport/internal/testkit"
 	"github.com/purport/purport/model"
 	"github.com/purport/purport/train"
@@ -82,7 +82,7 @@ func rewritten(t testing.TB, change func(*tensorfile.File)) (string, error) {
 
 func TestUnfitFilesAreRefused(t *testing.T) {
 	for want, change := range map[string]func(*tensorfile.File){
-		"upgrade":      func(f *tensorfile.File) { f.Version++ },
+		"upgrade":      func(f *tensorfile.File) { f.Version = 99 },
 		"tensor":       func(f *tensorfile.File) { f.Tensors = f.Tensors[1:] },
 		"vocabularies": func(f *tensorfile.File) { f.Metadata["words"] = `["a"]` },
 		"damaged":      func(f *tensorfile.File) { f.Metadata["settings"] = "{" },

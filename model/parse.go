@@ -1,8 +1,13 @@
 package model
 
 import (
+	"context"
+	"iter"
+
 	"github.com/purport/purport/data"
+	"github.com/purport/purport/internal/language/dates"
 	"github.com/purport/purport/internal/parser"
+	"github.com/purport/purport/internal/threads"
 )
 
 // Options says how to parse. The zero value asks for the best form.
@@ -20,10 +25,18 @@ type Options struct {
 	Explain bool
 	// Threads is the most cores that ParseAll and Evaluate use. Zero means all.
 	Threads int
+	// Turn, if set, says when the sentence is said, and after which calls.
+	Turn *data.Turn
+	// Dates says how to read a date or time that is ambiguous.
+	Dates DateSettings
 }
 
+// DateSettings has the fields DayFirst, Past and EarliestHour. Its zero value reads 3/4 as
+// March 4th, and a bare weekday as the next such.
+type DateSettings = dates.Settings
+
 func (o Options) internal() parser.Options {
-	options := parser.Options{Beam: o.Beam, NBest: o.NBest, Attention: o.Explain}
+	options := parser.Options{Beam: o.Beam, NBest: o.NBest, Explain: o.Explain, Turn: o.Turn, Dates: o.Dates}
 	if o.Lexicon != nil {
 		options.Lexicons = []*data.Lexicon{o.Lexicon}
 	}
@@ -36,6 +49,11 @@ type Result struct {
 	// Form is in the notation of the training data. It is empty for a sentence
 	// that is blank or rejected.
 	Form string `json:"form"`
+	// Calls is the form again, if forms are tool calls. It is empty if no tool fits, and
+	// nil where Form is empty.
+	Calls []data.Call `json:"calls,omitzero"`
+	// Missing lists the required arguments that the calls lack. It is nil where they are.
+	Missing []Missing `json:"missing,omitzero"`
 	// Confidence estimates the probability that the form is right.
 	Confidence float64 `json:"confidence"`
 	// UnknownWords lists the words that the model had to guess round.
@@ -60,6 +78,9 @@ func (m *Model) Parse(sentence string) (Result, error) { return m.ParseWith(sent
 // ParseWith is Parse with options.
 func (m *Model) ParseWith(sentence string, o Options) (Result, error) {
 	result := Result{Sentence: sentence, UnknownWords: []string{}}
+	if err := o.Dates.Check(); err != nil {
+		return result, err
+	}
 	hypotheses, err := m.parser().Parse(sentence, o.internal())
 	if err != nil || len(hypotheses) == 0 {
 		return result, err
@@ -68,6 +89,7 @@ func (m *Model) ParseWith(sentence string, o Options) (Result, error) {
 	result.Confidence, result.UnknownWords = confidences[0], m.parser().UnknownWords(best)
 	if result.Confidence >= o.MinConfidence {
 		result.Form = best.Form
+		result.Calls, result.Missing = m.callsOf(best)
 	}
 	for i, h := range hypotheses[:min(o.NBest, len(hypotheses))] {
 		result.Alternatives = append(result.Alternatives, Alternative{h.Form, confidences[i]})
@@ -76,4 +98,14 @@ func (m *Model) ParseWith(sentence string, o Options) (Result, error) {
 		result.Explanation = m.explain(best, result.UnknownWords)
 	}
 	return result, nil
+}
+
+// ParseAll parses a stream of sentences, several at once. It yields each result as
+// soon as it and all before it are ready. A sentence that fails yields its error,
+// and the stream goes on. If the context ends, so does the stream, with its error.
+//
+// The sentences are read on another goroutine. If the loop ends early, that one
+// ends when its next sentence arrives.
+func (m *Model) ParseAll(ctx context.Context, sentences iter.Seq[string], o Options) iter.Seq2[Result, error] {
+	return threads.Stream(ctx, sentences, o.Threads, func(sentence string) (Result, error) { return m.ParseWith(sentence, o) })
 }

@@ -20,7 +20,7 @@ func TestAWordCopiedWhereTrainingQuotedNothingIsStillUnknown(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	p := (*parser.Parser)(m)
+	p := parser.Of(m)
 	usual, err := p.Contents().Pipeline.Prepare(data.Example{Sentence: "note zed", Form: `(memo "zed")`})
 	if err != nil {
 		t.Fatal(err)

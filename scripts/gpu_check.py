@@ -91,7 +91,9 @@ class Checker:
 
     def sanitize(self, tool: str) -> Verdict:
         sanitizer = (SANITIZER, "--tool", tool, "--error-exitcode", 1)
-        return self.passes(*sanitizer, DEVICE_TESTS, "-test.short", "-test.run", "Conformance|Cramped")
+        return self.passes(
+            *sanitizer, DEVICE_TESTS, "-test.short", "-test.run", "Conformance|Cramped|Largest"
+        )
 
     def speed(self, name: str) -> Verdict:
         """Times an epoch of the same model and batch size in both programs."""

@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/purport/purport/internal/network"
+	"github.com/purport/purport/internal/parser/network"
 )
 
 // A planner deals an epoch's batches, reusing its memory from epoch to epoch.

@@ -2,6 +2,7 @@ package train
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,11 +11,11 @@ import (
 	"strings"
 
 	"github.com/purport/purport/data"
-	"github.com/purport/purport/internal/device"
-	"github.com/purport/purport/internal/network"
+	"github.com/purport/purport/internal/engine/device"
+	"github.com/purport/purport/internal/files/tensorfile"
 	"github.com/purport/purport/internal/parser"
-	"github.com/purport/purport/internal/recipe"
-	"github.com/purport/purport/internal/tensorfile"
+	"github.com/purport/purport/internal/parser/network"
+	"github.com/purport/purport/internal/training/recipe"
 )
 
 // A checkpoint holds the unfinished model as a model file does, so that a run goes
@@ -23,7 +24,7 @@ import (
 // far if there is a development set, and the metadata entry "state".
 const (
 	checkpointKind    = "checkpoint"
-	checkpointVersion = 1
+	checkpointVersion = 2 // the newest; see parser.Contents.Embed
 	bestPrefix        = "best."
 )
 
@@ -38,7 +39,7 @@ type state struct {
 
 func (r *run) save() error {
 	s := state{Origin: r.origin, Recipe: r.corpus.recipe, Standing: r.standing}
-	members := make([]network.Weights, len(r.members))
+	members := make([]tensorfile.Tensors, len(r.members))
 	for i, m := range r.members {
 		var err error
 		if members[i], err = m.optimiser.State(); err != nil {
@@ -50,7 +51,7 @@ func (r *run) save() error {
 	if err != nil {
 		return err
 	}
-	f := r.corpus.contents.WithMembers(members).Embed(checkpointKind, checkpointVersion)
+	f := r.corpus.contents.WithMembers(members).Embed(checkpointKind)
 	f.Metadata["state"] = string(encoded)
 	for i, best := range r.best {
 		f.Tensors = append(f.Tensors, best.Prefixed(bestPrefix+parser.MemberPrefix(i))...)
@@ -59,7 +60,7 @@ func (r *run) save() error {
 }
 
 // resume takes up the run in the options' checkpoint.
-func (r *run) resume(examples []data.Example) error {
+func (r *run) resume(ctx context.Context, examples []data.Example) error {
 	o := r.options
 	f, err := tensorfile.Load(o.Checkpoint, checkpointKind, checkpointVersion)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -92,10 +93,10 @@ func (r *run) resume(examples []data.Example) error {
 	}
 
 	s.Recipe.Precision = cmp.Or(device.Precision(o.Precision), s.Recipe.Precision)
-	if r.corpus, err = resumedCorpus(examples, s.Recipe, stored.WithMembers(nil)); err != nil {
+	if r.corpus, err = resumedCorpus(ctx, examples, s.Recipe, stored.WithMembers(nil), o); err != nil {
 		return err
 	}
-	if err := r.setUp(examples); err != nil {
+	if err := r.setUp(); err != nil {
 		return err
 	}
 	if err := r.restore(&s, f.Tensors); err != nil {
@@ -115,18 +116,14 @@ func (r *run) otherRun(differences ...string) error {
 
 // check takes the number of networks that the file holds.
 func (s *state) check(members int) error {
-	if len(s.Members) != members || s.Recipe.Members != members || s.Standing.Epoch < 0 ||
+	if members == 0 || len(s.Members) != members || s.Recipe.Members != members || s.Standing.Epoch < 0 ||
 		slices.ContainsFunc(s.Members, func(p position) bool { return min(p.Batch, p.Steps) < 0 || p.Examples < p.Batch }) {
 		return errors.New("its counts are out of range")
-	}
-	a := s.Recipe.Augmentation
-	if min(a.Recombine, a.Concatenate, a.Shuffle, a.DropRare, float64(s.Recipe.Dropout)) < 0 || max(a.Recombine, a.Concatenate) > 100 || s.Recipe.Dropout >= 1 {
-		return errors.New("its recipe is out of range")
 	}
 	return checkRecipe(s.Recipe)
 }
 
-func (r *run) restore(s *state, tensors network.Weights) error {
+func (r *run) restore(s *state, tensors tensorfile.Tensors) error {
 	r.standing = s.Standing
 	for i, m := range r.members {
 		m.position, m.optimiser.Steps = s.Members[i], s.Members[i].Steps

@@ -3,17 +3,20 @@ package train
 import (
 	"context"
 	"errors"
+	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/purport/purport/attention"
 	"github.com/purport/purport/data"
+	"github.com/purport/purport/internal/files/tensorfile"
 	"github.com/purport/purport/internal/parser"
 	"github.com/purport/purport/internal/sample"
-	"github.com/purport/purport/internal/tensorfile"
 	"github.com/purport/purport/internal/testkit"
 )
 
@@ -54,6 +57,56 @@ func TestResumingEndsAtTheSameWeights(t *testing.T) {
 				t.Errorf("preset %q: stopping after %d steps changed the model", o.Preset, after)
 			}
 		}
+	}
+}
+
+func TestTrainingGoesOnWithoutItsCheckpoints(t *testing.T) {
+	defer func(every time.Duration) { checkpointEvery = every }(checkpointEvery)
+	checkpointEvery = -1
+	var warnings []string
+	_, report := mustTrain(t, toy(1, 20), Options{
+		Hidden: 8, Epochs: 3, Checkpoint: filepath.Join(t.TempDir(), "absent", "checkpoint"),
+		Warn: func(warning string) { warnings = append(warnings, warning) },
+	})
+	if report.Epochs != 3 || len(warnings) != 1 || !strings.Contains(warnings[0], "goes on") {
+		t.Errorf("got %d epochs and the warnings %q", report.Epochs, warnings)
+	}
+}
+
+func TestReadyKnowsTheSizeOfTheFile(t *testing.T) {
+	var told int64
+	var refusal error
+	o := Options{Hidden: 8, Epochs: 1, Dev: toy(3, 20), Ready: func(size int64) error { told = size; return refusal }}
+	m, _ := mustTrain(t, toy(1, 20), o)
+	path := filepath.Join(t.TempDir(), "model")
+	if err := m.Save(path); err != nil {
+		t.Fatal(err)
+	}
+	if info, _ := os.Stat(path); max(info.Size()-told, told-info.Size()) > 1000 {
+		t.Errorf("it was told %d bytes, and the file has %d", told, info.Size())
+	}
+	refusal, o.Progress = errors.New("no room"), func(Progress) { t.Error("an epoch ran") }
+	if _, _, err := Train(t.Context(), toy(1, 20), o); !errors.Is(err, refusal) {
+		t.Errorf("got error %v", err)
+	}
+}
+
+func TestALexiconTooLargeToSaveIsRefusedBeforeTheFirstEpoch(t *testing.T) {
+	if testing.Short() {
+		t.Skip("encodes 100 MB")
+	}
+	// JSON spells each & in six bytes, and in seven once that is inside the header.
+	names := make([]data.Name, tensorfile.MaxHeaderSize/7/200)
+	for i := range names {
+		names[i] = data.Name{Phrase: "name" + strconv.Itoa(i), Constant: strings.Repeat("&", 200), Type: "thing"}
+	}
+	lexicon, err := data.NewLexicon(names...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	o := Options{Hidden: 8, Epochs: 1, Lexicon: lexicon, Progress: func(Progress) { t.Error("an epoch ran") }}
+	if _, _, err := Train(t.Context(), toy(1, 20), o); err == nil || !strings.Contains(err.Error(), "smaller lexicon") {
+		t.Errorf("got error %v", err)
 	}
 }
 
@@ -136,7 +189,7 @@ func TestResumingKeepsTheStoredPipelineAndVocabularies(t *testing.T) {
 		f.Metadata["pipeline"] = strings.Replace(f.Metadata["pipeline"], `"unordered":["and"]`, `"unordered":["both"]`, 1)
 	})
 	m, _ := mustTrain(t, examples, o)
-	c := (*parser.Parser)(m).Contents()
+	c := parser.Of(m).Contents()
 	words, symbols := c.Words.Tokens(), c.Symbols.Tokens()
 	if !slices.Contains(words, "Turn") || slices.Contains(words, "turn") || !slices.Contains(symbols, "lamps") || !slices.Equal(c.Pipeline.Unordered, []string{"both"}) {
 		t.Errorf("the model has the words %q, the symbols %q and the unordered operators %q", words, symbols, c.Pipeline.Unordered)
@@ -162,12 +215,13 @@ func (renamed) Name() string { return "renamed" }
 func TestResumingAnotherRunNamesTheDifference(t *testing.T) {
 	examples, same := resumingGolden(t, unchanged)
 	for want, change := range map[string]func(*Options){
-		"(attention)":       func(o *Options) { o.Attention = renamed{} },
-		"(dev)":             func(o *Options) { o.Dev = nil },
-		"(lexicon)":         func(o *Options) { o.Lexicon, _ = data.NewLexicon(o.Lexicon.Names()[1:]...) },
-		"(pairs, seed)":     func(o *Options) { o.Pairs, o.Seed = nil, 2 },
-		"(vectors)":         func(o *Options) { o.Vectors = mustVectors(t, "the 1 -0.5\nlight 0.25 3\n") },
-		"(epochs, vectors)": func(o *Options) { o.Vectors, o.Epochs = nil, 500 },
+		"(attention)":        func(o *Options) { o.Attention = renamed{} },
+		"(no-induced-names)": func(o *Options) { o.NoInducedNames = true },
+		"(dev)":              func(o *Options) { o.Dev = nil },
+		"(lexicon)":          func(o *Options) { o.Lexicon, _ = data.NewLexicon(o.Lexicon.Names()[1:]...) },
+		"(pairs, seed)":      func(o *Options) { o.Pairs, o.Seed = nil, 2 },
+		"(vectors)":          func(o *Options) { o.Vectors = mustVectors(t, "the 1 -0.5\nlight 0.25 3\n") },
+		"(epochs, vectors)":  func(o *Options) { o.Vectors, o.Epochs = nil, 500 },
 	} {
 		o := same
 		change(&o)
@@ -187,7 +241,7 @@ func TestUnfitCheckpointsAreRefused(t *testing.T) {
 		}
 	}
 	for want, change := range map[string]func(*tensorfile.File){
-		"upgrade":      func(f *tensorfile.File) { f.Version++ },
+		"upgrade":      func(f *tensorfile.File) { f.Version = 99 },
 		"tensor":       func(f *tensorfile.File) { f.Tensors = slices.Delete(f.Tensors, 1, 2) },
 		"vocabularies": func(f *tensorfile.File) { f.Metadata["words"] = `["a"]` },
 		"counts":       inState(`"epoch":`, `"epoch":-`),

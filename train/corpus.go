@@ -2,20 +2,21 @@ package train
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/purport/purport/data"
-	"github.com/purport/purport/internal/ablate"
-	"github.com/purport/purport/internal/augment"
-	"github.com/purport/purport/internal/decoder"
-	"github.com/purport/purport/internal/network"
+	"github.com/purport/purport/decoder"
+	"github.com/purport/purport/internal/files/tensorfile"
+	"github.com/purport/purport/internal/language/paraphrase"
+	"github.com/purport/purport/internal/language/pipeline"
+	"github.com/purport/purport/internal/language/vocab"
 	"github.com/purport/purport/internal/parser"
-	"github.com/purport/purport/internal/pipeline"
-	"github.com/purport/purport/internal/recipe"
-	"github.com/purport/purport/internal/reverse"
-	"github.com/purport/purport/internal/tensorfile"
-	"github.com/purport/purport/internal/vocab"
+	"github.com/purport/purport/internal/parser/network"
+	"github.com/purport/purport/internal/parser/reverse"
+	"github.com/purport/purport/internal/training/augment"
+	"github.com/purport/purport/internal/training/recipe"
 )
 
 // A corpus is a training set as ids, with the recipe for it and all of the model
@@ -23,6 +24,8 @@ import (
 type corpus struct {
 	recipe    recipe.Recipe
 	contents  *parser.Contents
+	given     []data.Example // as the pipeline has them trained on
+	warnings  []string
 	examples  []network.Example // the paraphrase pairs come last
 	pairs     int
 	augmenter *augment.Augmenter
@@ -37,19 +40,26 @@ func architecture(r recipe.Recipe) network.Architecture {
 
 // learnCorpus learns the pipeline and the vocabularies, and chooses the recipe.
 func learnCorpus(ctx context.Context, examples []data.Example, o Options) (*corpus, error) {
-	p, err := pipeline.Learn(examples, pipeline.Options{Lexicon: o.Lexicon, Stem: o.Stem, Unordered: o.Unordered})
+	p, err := pipeline.Learn(examples, pipeline.Options{Lexicon: o.Lexicon, Stem: o.Stem, Unordered: o.Unordered, NoInducedNames: o.NoInducedNames, Tools: o.Tools})
 	if err != nil {
 		return nil, err
+	}
+	examples, warnings := p.Commands(examples)
+	if len(examples) == 0 {
+		return nil, errors.New("there are no examples to train on; give the tools names or descriptions that have words")
 	}
 	instances, err := p.PrepareAll(examples)
 	if err != nil {
 		return nil, err
 	}
-	r, err := o.recipe(recipe.Data{Examples: len(examples), Copied: copiedShare(instances, false)})
+	r, err := o.recipe(recipe.Data{
+		Examples: len(examples), Copied: pointerShare(p, instances),
+		Labels: p.Labels(), Laid: withinReach(p, instances), Pretrained: o.pretrained(),
+		Calls: p.Tools != nil, OnlyDescribed: p.Tools != nil && len(p.Tools.Seen) == 0,
+	})
 	if err != nil {
 		return nil, err
 	}
-	ablate.Apply(ctx, &r)
 	if r.Sort {
 		sortForms(p, instances)
 	}
@@ -64,15 +74,27 @@ func learnCorpus(ctx context.Context, examples []data.Example, o Options) (*corp
 	}
 	contents.Architecture.Attention = o.Attention
 	contents.Architecture.Words, contents.Architecture.Symbols = codec.Words.Len(), codec.Symbols.Len()
-	c := newCorpus(instances, r, contents)
-	if r.Rerank > 0 {
+	if r.TuneEpochs > 0 { // these come before run.ready
+		if _, err := contents.FileSize(); err != nil {
+			return nil, fmt.Errorf("the model would not fit in a file: %w", err)
+		}
+	}
+	if err := addRecall(ctx, contents, instances, r, o); err != nil {
+		return nil, err
+	}
+	c := &corpus{recipe: r, contents: contents, given: examples, warnings: append(p.Warnings(), warnings...)}
+	if r.Members == 0 {
+		return c, nil
+	}
+	if c.encode(instances); r.Rerank > 0 {
 		contents.Reverse = reverse.Fit(c.examples[:len(instances)], codec.Symbols.Len())
 	}
 	return c, nil
 }
 
 // resumedCorpus learns nothing: it reads the examples as a checkpoint's contents do.
-func resumedCorpus(examples []data.Example, r recipe.Recipe, contents *parser.Contents) (*corpus, error) {
+func resumedCorpus(ctx context.Context, examples []data.Example, r recipe.Recipe, contents *parser.Contents, o Options) (*corpus, error) {
+	examples, _ = contents.Pipeline.Commands(examples)
 	instances, err := contents.Pipeline.PrepareAll(examples)
 	if err != nil {
 		return nil, err
@@ -80,35 +102,33 @@ func resumedCorpus(examples []data.Example, r recipe.Recipe, contents *parser.Co
 	if r.Sort {
 		sortForms(contents.Pipeline, instances)
 	}
-	return newCorpus(instances, r, contents), nil
+	if contents.Pretrained != nil {
+		err = describe(ctx, contents, instances, false, o)
+	}
+	c := &corpus{recipe: r, contents: contents, given: examples}
+	c.encode(instances)
+	return c, err
 }
 
-func newCorpus(instances []pipeline.Instance, r recipe.Recipe, contents *parser.Contents) *corpus {
-	c := &corpus{recipe: r, contents: contents}
+// encode makes the networks' examples.
+func (c *corpus) encode(instances []pipeline.Instance) {
+	r, contents := c.recipe, c.contents
 	for _, instance := range instances {
 		c.examples = append(c.examples, contents.Encode(instance.Sentence).Example(instance.Symbols))
 	}
 	c.augmenter = augment.New(r.Augmentation, contents.Codec, instances, c.examples)
-	for _, pair := range pipeline.MinePairs(instances, contents.Pipeline, r.Pairs, r.Seed) {
+	for _, pair := range paraphrase.MinePairs(instances, contents.Pipeline, r.Pairs, r.Seed) {
 		example := c.examples[pair[1]]
-		example.Context = c.examples[pair[0]].Words
+		example.Context, example.ContextVectors = c.examples[pair[0]].Words, c.examples[pair[0]].Vectors
 		c.examples, c.pairs = append(c.examples, example), c.pairs+1
 	}
-	return c
 }
 
-// checkSize refuses a run whose model or checkpoint could not be saved.
+// checkSize refuses a run whose checkpoint could not be saved.
 func (c *corpus) checkSize() error {
-	const (
-		bytesPerWeight = 4 * 4 // with two moments and the best epoch's copy
-		// The examples are escaped once more in the header, and share it with the lexicon.
-		mostExamples = tensorfile.MaxHeaderSize * 3 / 4
-	)
+	const bytesPerWeight = 4 * 4 // with two moments and the best epoch's copy
 	if weights := c.recipe.Members * c.contents.Architecture.Parameters(); weights > tensorfile.MaxFileSize/bytesPerWeight {
 		return fmt.Errorf("%d million parameters are more than a checkpoint can hold; lower --hidden, --layers or --members", weights/1e6)
-	}
-	if len(c.contents.Examples) > mostExamples {
-		return fmt.Errorf("a model can hold %d MB of examples, and these are %d MB; add --omit-examples", int(mostExamples/1e6), len(c.contents.Examples)/1e6)
 	}
 	return nil
 }
@@ -116,7 +136,7 @@ func (c *corpus) checkSize() error {
 // newCodec builds the vocabularies. With a pointer, a symbol that can always be
 // copied is left to it, so that it learns to copy whatever stands in that place.
 func newCodec(p *pipeline.Pipeline, instances []pipeline.Instance, r recipe.Recipe, g decoder.Grammar) *parser.Codec {
-	codec := parser.Codec{Pipeline: p, Copy: r.Copy}
+	codec := parser.Codec{Pipeline: p, Copy: r.Copy, Spelt: r.Spelt}
 	if r.Copy {
 		codec.Quoting = parser.QuotingHeads(p, instances)
 	}

@@ -3,9 +3,9 @@ package train
 import (
 	"slices"
 
-	"github.com/purport/purport/internal/decoder"
-	"github.com/purport/purport/internal/notation"
-	"github.com/purport/purport/internal/pipeline"
+	"github.com/purport/purport/decoder"
+	"github.com/purport/purport/internal/language/notation"
+	"github.com/purport/purport/internal/language/pipeline"
 )
 
 // copiedShare returns the share of instances whose form has a rare symbol, or a
@@ -23,6 +23,14 @@ func copiedShare(instances []pipeline.Instance, onlyHeads bool) float64 {
 		}
 	}
 	return float64(copied) / float64(len(instances))
+}
+
+// pointerShare is copiedShare for the recipe. No word of a sentence is ever a new label.
+func pointerShare(p *pipeline.Pipeline, instances []pipeline.Instance) float64 {
+	if p.Labels() {
+		return 0
+	}
+	return copiedShare(instances, false)
 }
 
 func isHead(symbols []string, i int) bool { return i > 0 && symbols[i-1] == notation.Open }

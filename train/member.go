@@ -4,15 +4,15 @@ import (
 	"context"
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"github.com/purport/purport/data"
-	"github.com/purport/purport/internal/decoder"
-	"github.com/purport/purport/internal/device"
-	"github.com/purport/purport/internal/encoder"
-	"github.com/purport/purport/internal/network"
-	"github.com/purport/purport/internal/optimise"
+	"github.com/purport/purport/internal/engine/device"
+	"github.com/purport/purport/internal/engine/layout"
+	"github.com/purport/purport/internal/engine/optimise"
+	"github.com/purport/purport/internal/language/vocab"
 	"github.com/purport/purport/internal/parser"
-	"github.com/purport/purport/internal/vocab"
+	"github.com/purport/purport/internal/parser/network"
 )
 
 // A member trains one network of the ensemble, on a device of its own.
@@ -49,12 +49,12 @@ func newMember(c *corpus, index int, d device.Device, vectors *data.Vectors) (*m
 	a, r := c.contents.Architecture, &c.recipe
 	m := &member{corpus: c, seed: r.Seed*parser.MaxMembers + uint64(index), device: d, batcher: a.NewBatcher(d)}
 	weights := a.Random(m.random(-1), initialBound)
-	for _, table := range [][]float32{weights.Find(encoder.Table).Data, weights.Find(decoder.Table).Data} {
+	for _, table := range [][]float32{weights.Find(layout.WordTable).Data, weights.Find(layout.SymbolTable).Data} {
 		for i := range table {
 			table[i] *= r.EmbeddingBound / initialBound
 		}
 	}
-	table := weights.Find(encoder.Table)
+	table := weights.Find(layout.WordTable)
 	for i, word := range c.contents.Words.Tokens() {
 		if vector, ok := vectors.Lookup(word); ok {
 			embedding := table.Data[(vocab.Reserved+i)*table.Cols:][:table.Cols]
@@ -71,6 +71,15 @@ func newMember(c *corpus, index int, d device.Device, vectors *data.Vectors) (*m
 	}
 	m.optimiser = optimise.New(d, rule, weights, nil)
 	m.optimiser.Seed = m.seed
+	// Adam moves every weight about as far, so a product of wide, dense vectors would
+	// saturate at the rate that suits an embedding.
+	for _, w := range weights {
+		if w.Name == layout.Pretrained+".weight" {
+			m.optimiser.ScaleRate(w.Name, 0.03)
+		} else if strings.HasPrefix(w.Name, layout.Pretrained) {
+			m.optimiser.ScaleRate(w.Name, 0.3)
+		}
+	}
 	return m, m.optimiser.Compile(a.Loss(m.optimiser.Graph, &m.batch, r.Dropout, r.Smoothing))
 }
 

@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/purport/purport/attention"
 	"github.com/purport/purport/data"
-	"github.com/purport/purport/internal/device"
+	"github.com/purport/purport/internal/engine/device"
 	"github.com/purport/purport/internal/parser"
-	"github.com/purport/purport/internal/recipe"
+	"github.com/purport/purport/internal/training/recipe"
 )
 
 // Options says how to train. The zero value is the default preset on all cores.
@@ -17,7 +18,12 @@ type Options struct {
 	// Preset is "default", the best model that trains in seconds; "paper", the
 	// published one; or "best". It fills in what the fields below leave zero.
 	Preset string
-	// Decoder is "seq", the default, or "tree".
+	// Encoder is "lstm", the default, or a pretrained one to put beneath it: "minilm",
+	// "mpnet", "multilingual", the id of such a model on the Hugging Face hub, or a
+	// folder. Only an encoder that is not in the hub's cache yet needs the network.
+	Encoder string
+	// Decoder is "seq" or "tree" for a network, "memory", or "both" for the memory and
+	// "seq". The default, "auto", chooses from the data; see Report.Decoder.
 	Decoder string
 	// Attention replaces the published mechanism with your own.
 	Attention attention.Mechanism
@@ -39,9 +45,15 @@ type Options struct {
 	// Precision is that of matrix products, "f32" or "bf16". A processor that lacks
 	// bf16 uses f32.
 	Precision string
+	// Recipe replaces any settings of the preset, last of all, such as "dropout": 0.2.
+	// Their names are those under "recipe" in a model file's settings.
+	Recipe map[string]any
 
 	// Dev, if given, picks the epoch whose weights are kept, and tunes the confidence.
 	Dev []data.Example
+	// Tools are those that the forms call; without them, their schemas are inferred. With
+	// them, there need be no examples.
+	Tools []data.Tool
 	// Lexicon lists the names to replace by placeholders.
 	Lexicon *data.Lexicon
 	// Vectors gives words their first embeddings. With Stem, they must be of stems.
@@ -51,6 +63,9 @@ type Options struct {
 	// Unordered lists the operators whose children may come in any order. Nil means
 	// "and" and "or".
 	Unordered []string
+	// NoInducedNames keeps training from finding names in the examples where there is
+	// no lexicon.
+	NoInducedNames bool
 	// OmitExamples keeps the training set out of the model. Whoever gets the file can
 	// otherwise read it, but teaching and explaining need it.
 	OmitExamples bool
@@ -66,10 +81,15 @@ type Options struct {
 	// examples and options must be that run's, apart from Device, Threads, Precision,
 	// OmitExamples and the callbacks.
 	Resume bool
+	// Ready, if set, is called before the first network trains, with the size in bytes
+	// that the model's file will have, to within a kilobyte. Its error ends the run.
+	Ready func(fileSize int64) error
 	// Progress, if set, is called after each epoch.
 	Progress func(Progress)
+	// Downloading, if set, is told how many bytes of an encoder's file have arrived.
+	Downloading func(file string, done, total int64)
 	// Warn, if set, is told before the first epoch what looks wrong with the data,
-	// such as a lexicon that fits none of it.
+	// such as a lexicon that fits none of it, and later of a checkpoint that it cannot save.
 	Warn func(string)
 }
 
@@ -80,6 +100,8 @@ type Progress struct {
 	Loss   float64 `json:"loss"` // the mean for an example
 	// DevAccuracy is nil if there is no development set.
 	DevAccuracy *float64 `json:"dev_accuracy,omitempty"`
+	// Tuning marks the epochs of a pretrained encoder, which come before any network's.
+	Tuning bool `json:"tuning,omitempty"`
 }
 
 // Limits on a run.
@@ -92,8 +114,10 @@ const (
 // Check reports options that no data could be trained with.
 func (o Options) Check() error {
 	switch {
-	case o.Decoder != "" && o.Decoder != "seq" && o.Decoder != "tree":
-		return fmt.Errorf("there is no decoder %q; use seq or tree", o.Decoder)
+	case !slices.Contains([]string{"", "auto", "seq", "tree", "memory", "both"}, o.Decoder):
+		return fmt.Errorf("there is no decoder %q; use auto, seq, tree, memory or both", o.Decoder)
+	case o.Decoder == "memory" && o.shapesNetwork():
+		return errors.New("the memory has no network to take --hidden, --epochs, --preset paper or the like; leave them out, or use --decoder both")
 	case o.Device != "" && o.Device != "cpu" && o.Device != "cuda":
 		return fmt.Errorf("there is no device %q; use cpu or cuda", o.Device)
 	case o.Resume && o.Checkpoint == "":
@@ -109,6 +133,7 @@ func (o Options) recipe(d recipe.Data) (recipe.Recipe, error) {
 	if err != nil {
 		return r, err
 	}
+	o.chooseDecoder(&r, d)
 	if o.Hidden != 0 {
 		r.Resize(o.Hidden)
 	}
@@ -118,18 +143,26 @@ func (o Options) recipe(d recipe.Data) (recipe.Recipe, error) {
 	r.Layers, r.Batch, r.Epochs = cmp.Or(o.Layers, r.Layers), cmp.Or(o.Batch, r.Batch), cmp.Or(o.Epochs, r.Epochs)
 	r.Seed, r.Rate, r.Precision = o.Seed, cmp.Or(float32(o.Rate), r.Rate), cmp.Or(device.Precision(o.Precision), r.Precision)
 	r.Members = cmp.Or(o.Members, r.Members)
+	if err := r.Override(o.Recipe); err != nil {
+		return r, err
+	}
 	return r, checkRecipe(r)
 }
 
 func checkRecipe(r recipe.Recipe) error {
-	switch {
+	switch a := r.Augmentation; {
+	case min(a.Recombine, a.Concatenate, a.Shuffle, a.DropRare, a.DropAny, r.Recall, r.Rerank, float64(min(r.Dropout, r.Smoothing))) < 0,
+		max(a.Recombine, a.Concatenate, r.Rerank) > 100, max(r.Dropout, r.Smoothing) >= 1, r.Recall > 1, r.Beam < 1, r.Beam > parser.MaxBeam:
+		return errors.New("the recipe's dropout, smoothing, augmentation, beam or reranking is out of range")
+	case r.TuneEpochs < 0 || r.TuneEpochs > maxEpochs || r.TuneEpochs > 0 && (r.TuneLayers < 1 || !(r.TuneRate > 0)):
+		return errors.New("the recipe's tuning is out of range")
 	case r.Precision != device.Float32 && r.Precision != device.BFloat16:
 		return fmt.Errorf("there is no precision %q; use f32 or bf16", r.Precision)
 	case r.Batch < 1 || r.Batch > maxBatch:
 		return fmt.Errorf("the batch size must be between 1 and %d, not %d", maxBatch, r.Batch)
 	case r.Epochs < 1 || r.Epochs > maxEpochs:
 		return fmt.Errorf("the number of epochs must be between 1 and %d, not %d", maxEpochs, r.Epochs)
-	case r.Members < 1 || r.Members > parser.MaxMembers:
+	case r.Members < 1 && !r.Memory || r.Members < 0 || r.Members > parser.MaxMembers:
 		return fmt.Errorf("the number of members must be between 1 and %d, not %d", parser.MaxMembers, r.Members)
 	case r.Pairs < 0 || r.Pairs > maxPairs:
 		return fmt.Errorf("the number of pairs must be between 0 and %d, not %d", maxPairs, r.Pairs)

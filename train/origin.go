@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -12,8 +13,9 @@ import (
 	"strings"
 
 	"github.com/purport/purport/data"
-	"github.com/purport/purport/internal/network"
-	"github.com/purport/purport/internal/pipeline"
+	"github.com/purport/purport/internal/language/pipeline"
+	"github.com/purport/purport/internal/language/schema"
+	"github.com/purport/purport/internal/parser/network"
 )
 
 // An origin is what a run was given, by name, so that it resumes only with the
@@ -27,7 +29,7 @@ type origin map[string]string
 func originOf(examples []data.Example, o Options, words []string) origin {
 	given := origin{
 		"examples": digestExamples(examples), "dev": digestExamples(o.Dev), "vectors": digestVectors(o.Vectors, words),
-		"preset": cmp.Or(o.Preset, "default"), "decoder": cmp.Or(o.Decoder, "seq"), "attention": network.AttentionName(o.Attention),
+		"preset": cmp.Or(o.Preset, "default"), "decoder": cmp.Or(strings.TrimPrefix(o.Decoder, "auto"), "seq"), "attention": network.AttentionName(o.Attention),
 		"stem": o.Stem, "seed": strconv.FormatUint(o.Seed, 10),
 	}
 	for name, n := range map[string]int{"hidden": o.Hidden, "layers": o.Layers, "batch": o.Batch, "epochs": o.Epochs, "members": o.Members} {
@@ -35,14 +37,26 @@ func originOf(examples []data.Example, o Options, words []string) origin {
 			given[name] = strconv.Itoa(n)
 		}
 	}
+	if o.pretrained() {
+		given["encoder"] = o.Encoder
+	}
+	if len(o.Tools) > 0 {
+		given["tools"] = fmt.Sprintf("%x", sha256.Sum256([]byte(schema.Print(o.Tools))))
+	}
 	if o.Rate != 0 {
 		given["rate"] = strconv.FormatFloat(o.Rate, 'g', -1, 64)
 	}
 	if o.Pairs != nil {
 		given["pairs"] = strconv.Itoa(*o.Pairs)
 	}
+	if len(o.Recipe) > 0 {
+		given["recipe"] = fmt.Sprint(o.Recipe) // in the order of its keys
+	}
 	if o.Unordered != nil {
 		given["unordered"] = "(" + strings.Join(o.Unordered, " ") + ")"
+	}
+	if o.NoInducedNames {
+		given["no-induced-names"] = "true"
 	}
 	maps.DeleteFunc(given, func(_, value string) bool { return value == "" })
 	return given
@@ -95,7 +109,7 @@ func appendText(entry []byte, text string) []byte {
 // have passed through the same rules.
 func learnedWith(p *pipeline.Pipeline, given *data.Lexicon) bool {
 	switch {
-	case p.Echo != nil:
+	case p.Echo != nil, p.Labels():
 		return true // it uses none
 	case p.Induced:
 		return given.Len() == 0

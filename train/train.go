@@ -7,24 +7,27 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/purport/purport/data"
-	"github.com/purport/purport/internal/confidence"
-	"github.com/purport/purport/internal/cores"
-	"github.com/purport/purport/internal/device/open"
-	"github.com/purport/purport/internal/network"
-	"github.com/purport/purport/internal/optimise"
+	"github.com/purport/purport/internal/engine/device/open"
+	"github.com/purport/purport/internal/engine/optimise"
+	"github.com/purport/purport/internal/files/tensorfile"
 	"github.com/purport/purport/internal/parser"
-	"github.com/purport/purport/internal/stats"
+	"github.com/purport/purport/internal/threads"
 	"github.com/purport/purport/model"
 )
 
 // A Report describes a finished run. It is what `purport train --json` ends with.
 type Report struct {
-	Examples   int     `json:"examples"`
+	Examples int `json:"examples"`
+	// Decoder is the one that was trained: "seq", "tree", "memory" or "both".
+	Decoder string `json:"decoder"`
+	// Remembered is the number of sentences and words in the memory.
+	Remembered int     `json:"remembered,omitempty"`
 	Pairs      int     `json:"pairs"`
 	Epochs     int     `json:"epochs"`
 	Parameters int     `json:"parameters"`
@@ -47,6 +50,9 @@ func Train(ctx context.Context, examples []data.Example, o Options) (*model.Mode
 	defer r.close()
 	err := r.start(ctx, examples)
 	if err == nil {
+		err = r.ready()
+	}
+	if err == nil {
 		err = r.train(ctx)
 	}
 	if err != nil {
@@ -63,31 +69,26 @@ func Train(ctx context.Context, examples []data.Example, o Options) (*model.Mode
 		return nil, Report{}, err
 	}
 	if len(o.Dev) > 0 {
-		if err := calibrate(context.WithoutCancel(ctx), p, o); err != nil {
+		if err := p.Calibrate(context.WithoutCancel(ctx), o.Dev, o.Threads); err != nil {
 			p.Close()
 			return nil, Report{}, err
 		}
 	}
 	report := Report{
-		Examples: len(examples), Pairs: c.pairs, Epochs: c.recipe.Epochs, Parameters: len(weights) * weights[0].Count(),
-		Device: r.members[0].device.Name(), Loss: r.Loss, Seconds: time.Since(began).Seconds(),
-		SecondsPerEpoch: stats.Median(r.seconds[min(1, max(0, len(r.seconds)-1)):]),
+		Examples: len(examples), Decoder: decoderOf(c.recipe), Pairs: c.pairs, Epochs: r.Epoch,
+		Device: p.DeviceName(), Loss: r.Loss, Seconds: time.Since(began).Seconds(),
+		SecondsPerEpoch: median(r.seconds[min(1, max(0, len(r.seconds)-1)):]),
+	}
+	if len(weights) > 0 {
+		report.Parameters, report.Device = len(weights)*weights[0].Count(), r.members[0].device.Name()
+	}
+	if m := c.contents.Memory; m != nil {
+		report.Remembered = m.Size()
 	}
 	if r.best != nil {
 		report.BestEpoch, report.DevAccuracy = r.BestEpoch, &r.BestAccuracy
 	}
-	return (*model.Model)(p), report, nil
-}
-
-// calibrate adapts a new parser's confidence to the development set. A weight moves
-// only as far as some hundred examples can show that it should.
-func calibrate(ctx context.Context, p *parser.Parser, o Options) error {
-	const precision = 10
-	cases, err := p.Cases(ctx, o.Dev, o.Threads)
-	if m := p.Contents().Confidence; err == nil {
-		m.Weights = confidence.Fit(cases, m.Weights, precision)
-	}
-	return err
+	return parser.Wrap[model.Model](p), report, nil
 }
 
 // A run trains an ensemble's members epoch by epoch, side by side.
@@ -98,7 +99,7 @@ type run struct {
 	origin   origin
 	members  []*member
 	together int // how many members train at once
-	best     []network.Weights
+	best     []tensorfile.Tensors
 	seconds  []float64
 }
 
@@ -115,23 +116,23 @@ func (r *run) start(ctx context.Context, examples []data.Example) (err error) {
 	if err := r.options.Check(); err != nil {
 		return err
 	}
-	if len(examples) == 0 {
+	if len(examples) == 0 && len(r.options.Tools) == 0 {
 		return errors.New("there are no examples to train on")
 	}
 	if r.options.Resume {
-		return r.resume(examples)
+		return r.resume(ctx, examples)
 	}
 	if r.corpus, err = learnCorpus(ctx, examples, r.options); err != nil {
 		return err
 	}
 	r.origin = originOf(examples, r.options, r.corpus.contents.Words.Tokens())
-	for _, warning := range r.corpus.contents.Pipeline.Warnings() {
+	for _, warning := range r.corpus.warnings {
 		r.warn(warning)
 	}
 	if r.options.Vectors != nil && r.origin["vectors"] == "" {
 		r.warn("the vectors are not used: they have none of the examples' words")
 	}
-	return r.setUp(examples)
+	return r.setUp()
 }
 
 func (r *run) warn(warning string) {
@@ -141,14 +142,14 @@ func (r *run) warn(warning string) {
 }
 
 // setUp gives the corpus what may change when a run resumes, and adds the members.
-func (r *run) setUp(examples []data.Example) (err error) {
+func (r *run) setUp() (err error) {
 	c := r.corpus
 	c.contents.Decoding.Precision = c.recipe.Precision
 	if c.contents.Recipe, err = json.Marshal(c.recipe); err != nil {
 		return err
 	}
 	if !r.options.OmitExamples {
-		c.contents.Examples = parser.EncodeExamples(examples)
+		c.contents.Examples = parser.EncodeExamples(c.given)
 	}
 	if err := c.checkSize(); err != nil {
 		return err
@@ -160,13 +161,13 @@ func (r *run) setUp(examples []data.Example) (err error) {
 // coordination, and to threads within each after that.
 func (r *run) addMembers() error {
 	o, recipe := r.options, r.corpus.recipe
-	threads := cores.Limit(o.Threads)
-	r.together = min(threads, recipe.Members)
+	usable := threads.Limit(o.Threads)
+	r.together = min(usable, recipe.Members)
 	if o.Device == "cuda" {
 		r.together = recipe.Members
 	}
 	for i := range recipe.Members {
-		d, err := open.Device(o.Device, open.Options{Threads: max(1, threads/r.together), Precision: recipe.Precision})
+		d, err := open.Device(o.Device, open.Options{Threads: max(1, usable/r.together), Precision: recipe.Precision})
 		if err != nil {
 			return err
 		}
@@ -178,6 +179,24 @@ func (r *run) addMembers() error {
 	return nil
 }
 
+// ready refuses a model that could not be saved, before the time is spent on it.
+func (r *run) ready() error {
+	weights, err := r.weights()
+	if err != nil {
+		return err
+	}
+	size, err := r.corpus.contents.WithMembers(weights).FileSize()
+	if err != nil && r.options.OmitExamples {
+		return fmt.Errorf("the model would not fit in a file: %w", err)
+	} else if err != nil {
+		return fmt.Errorf("the model would not fit in a file: %w, or add --omit-examples", err)
+	}
+	if r.options.Ready == nil {
+		return nil
+	}
+	return r.options.Ready(size)
+}
+
 func (r *run) close() {
 	for _, m := range r.members {
 		m.device.Close()
@@ -185,11 +204,11 @@ func (r *run) close() {
 }
 
 // checkpointEvery bounds the work that a crash can lose.
-const checkpointEvery = 30 * time.Second
+var checkpointEvery = 30 * time.Second
 
 func (r *run) train(ctx context.Context) error {
-	saved := time.Now()
-	for r.Epoch < r.corpus.recipe.Epochs {
+	saved, failing := time.Now(), false
+	for len(r.members) > 0 && r.Epoch < r.corpus.recipe.Epochs {
 		began := time.Now()
 		var group errgroup.Group
 		group.SetLimit(r.together)
@@ -208,10 +227,11 @@ func (r *run) train(ctx context.Context) error {
 			return err
 		}
 		if r.options.Checkpoint != "" && time.Since(saved) > checkpointEvery {
-			if err := r.save(); err != nil {
-				return err
+			err := r.save()
+			if err != nil && !failing {
+				r.warn("training goes on without a new checkpoint: " + err.Error())
 			}
-			saved = time.Now()
+			saved, failing = time.Now(), err != nil
 		}
 	}
 	return nil
@@ -265,8 +285,8 @@ func (r *run) keepIfBest(ctx context.Context) (float64, error) {
 	return accuracy, err
 }
 
-func (r *run) weights() ([]network.Weights, error) {
-	all := make([]network.Weights, len(r.members))
+func (r *run) weights() ([]tensorfile.Tensors, error) {
+	all := make([]tensorfile.Tensors, len(r.members))
 	for i, m := range r.members {
 		var err error
 		if all[i], err = m.optimiser.Weights(); err != nil {
@@ -274,4 +294,12 @@ func (r *run) weights() ([]network.Weights, error) {
 		}
 	}
 	return all, nil
+}
+
+func median(values []float64) float64 {
+	if len(values) == 0 {
+		return 0
+	}
+	sorted := slices.Sorted(slices.Values(values))
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
 }

@@ -13,9 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/purport/purport/data"
-	"github.com/purport/purport/internal/ablate"
 	"github.com/purport/purport/internal/parser"
-	"github.com/purport/purport/internal/recipe"
 	"github.com/purport/purport/model"
 )
 
@@ -63,11 +61,10 @@ func TestEveryKindOfModelLearnsTheToyTask(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			o.Hidden, o.Threads = 32, 1
-			m, _, err := Train(ablate.With(t.Context(), func(r *recipe.Recipe) {
-				if o.Preset == "paper" {
-					r.Dropout = 0.1
-				}
-			}), toy(1, 300), o)
+			if o.Preset == "paper" {
+				o.Recipe = map[string]any{"dropout": 0.1}
+			}
+			m, _, err := Train(t.Context(), toy(1, 300), o)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -122,7 +119,7 @@ func TestVectorsStartTheirWords(t *testing.T) {
 	vectors := mustVectors(t, "red 3 -4\nteal 1 1\n")
 	start := func(preset string, vectors *data.Vectors) []float32 {
 		m, _ := mustTrain(t, toy(1, 20), Options{Preset: preset, Hidden: 8, Epochs: 1, Rate: 1e-9, Threads: 1, Vectors: vectors})
-		c := (*parser.Parser)(m).Contents()
+		c := parser.Of(m).Contents()
 		return c.Members[0].Find("encoder.embedding").Data[int(c.Words.ID("red"))*c.Architecture.Embedding:][:3]
 	}
 	// The vector's root mean square becomes 0.25. The rest of the row stays random.
@@ -160,5 +157,13 @@ func TestBadOptionsAreNamed(t *testing.T) {
 	}
 	if _, _, err := Train(t.Context(), nil, Options{}); err == nil {
 		t.Error("trained on nothing")
+	}
+}
+
+func TestRecipeSettingsAreChecked(t *testing.T) {
+	for _, settings := range []map[string]any{{"droput": 0.1}, {"dropout": 1}, {"beam": 0}, {"lexical": "no"}} {
+		if err := (Options{Recipe: settings}).Check(); err == nil || !strings.Contains(err.Error(), "recipe") {
+			t.Errorf("%v: got %v", settings, err)
+		}
 	}
 }

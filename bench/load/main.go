@@ -12,7 +12,7 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/purport/purport/internal/servetest"
+	"github.com/purport/purport/internal/server/servetest"
 )
 
 const (

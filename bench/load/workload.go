@@ -9,7 +9,7 @@ import (
 
 	"github.com/purport/purport/data"
 	"github.com/purport/purport/finetune"
-	"github.com/purport/purport/internal/servetest"
+	"github.com/purport/purport/internal/server/servetest"
 	"github.com/purport/purport/model"
 )
 
@@ -58,10 +58,7 @@ func (w *workload) parseInProcess(n int) error {
 }
 
 func (w *workload) parse(n int) error {
-	body := servetest.JSON(struct {
-		Sentence string `json:"sentence"`
-		User     string `json:"user"`
-	}{w.sentences[n%len(w.sentences)], fmt.Sprint("user", n%users)})
+	body := servetest.JSON(map[string]string{"sentence": w.sentences[n%len(w.sentences)], "user": fmt.Sprint("user", n%users)})
 	reply, err := w.client.Do("POST", "/v1/parse", body)
 	if err == nil && (reply.Status != http.StatusOK || !strings.Contains(string(reply.Body), `"lessons_status":"current"`)) {
 		return fmt.Errorf("status %d: %s", reply.Status, reply.Body)

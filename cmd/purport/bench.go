@@ -1,17 +1,18 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 
 	"github.com/spf13/cobra"
 
-	"github.com/purport/purport/internal/atomicfile"
-	"github.com/purport/purport/internal/fetch"
-	"github.com/purport/purport/internal/sweep"
+	"github.com/purport/purport/bench"
+	"github.com/purport/purport/internal/files/atomicfile"
 )
 
 func newBenchCommand() *cobra.Command {
@@ -21,6 +22,7 @@ func newBenchCommand() *cobra.Command {
 	group.AddCommand(
 		newBenchAccuracyCommand(),
 		newBenchTransferCommand(),
+		newBenchAssistantCommand(),
 		newBenchAdaptCommand(),
 		newBenchSpeedCommand(),
 		newBenchInstructCommand(),
@@ -31,12 +33,12 @@ func newBenchCommand() *cobra.Command {
 // benchFlags are the flags that the experiments share.
 type benchFlags struct {
 	data, out string
-	shard     sweep.Shard
+	shard     bench.Shard
 }
 
 // addFolders defines --data and --out.
 func (f *benchFlags) addFolders(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.data, "data", fetch.DefaultDir(), "`DIR` that holds the data sets, as filled by 'data fetch'")
+	cmd.Flags().StringVar(&f.data, "data", bench.DataDir(), "`DIR` that holds the data sets, as filled by 'data fetch'")
 	cmd.Flags().StringVar(&f.out, "out", "results", "`DIR` for reports and each run's result")
 }
 
@@ -46,21 +48,29 @@ func (f *benchFlags) add(cmd *cobra.Command) {
 	cmd.Flags().Var(&f.shard, "shard", "do only share K of N of the runs, and write no report")
 }
 
+// addOnly defines --only, and returns its value.
+func addOnly(cmd *cobra.Command, example string) *regexp.Regexp {
+	only := new(regexp.Regexp)
+	cmd.Flags().TextVar(only, "only", regexp.MustCompile(""), "do only the runs whose key, such as '"+example+"', matches this `regexp`")
+	return only
+}
+
 // sweepOptions gives each of the call's threads one run at a time.
-func (f *benchFlags) sweepOptions(c *call) sweep.Options {
-	return sweep.Options{
+func (f *benchFlags) sweepOptions(c *call) bench.Sweep {
+	return bench.Sweep{
 		Dir: f.out, Shard: f.shard, Workers: c.threads,
 		Progress: func(key string, done, total int) { c.warnf("run %d of %d done: %s", done, total, key) },
 	}
 }
 
-// publish prints an experiment's report, and writes it as NAME.md and NAME.json.
-func (f *benchFlags) publish(c *call, name string, report fmt.Stringer) error {
-	if c.json {
-		c.printJSON(report)
-	} else {
-		c.printf("%s", report)
+// runExperiment prints an experiment's report, and writes it to --out as NAME.md and
+// NAME.json. A shard has none.
+func runExperiment[O any](c *call, f benchFlags, name string, experiment func(context.Context, O) (fmt.Stringer, error), options O) error {
+	report, err := experiment(c.interruptible(), options)
+	if report == nil || err != nil {
+		return err
 	}
+	c.print(report, "%s", report)
 	encoded, err := json.MarshalIndent(report, "", " ")
 	if err != nil {
 		return err

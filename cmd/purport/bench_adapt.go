@@ -3,13 +3,13 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/purport/purport/internal/bench/adapt"
+	"github.com/purport/purport/bench"
 )
 
 func newBenchAdaptCommand() *cobra.Command {
 	var (
 		f benchFlags
-		o adapt.Options
+		o bench.AdaptOptions
 	)
 	cmd := withAction(&cobra.Command{
 		Use:   "adapt",
@@ -23,22 +23,11 @@ and each run's result there, so that it resumes. Lessons are timed on one core;
 		Example: "  purport data fetch geo\n  purport bench adapt --quick --out results",
 		Args:    cobra.NoArgs,
 	}, func(c *call, _ []string) error {
-		if err := checkDevice(o.Device); err != nil {
-			return err
-		}
 		if o.Lessons < 0 {
 			return usagef("--lessons must be at least 1, not %d", o.Lessons)
 		}
-		o.Data, o.Out, o.Shard, o.Threads, o.Progress = f.data, f.out, f.shard.String(), c.threads, f.sweepOptions(c).Progress
-		ctx, stop := c.interruptible()
-		defer stop()
-		report, err := adapt.Run(ctx, o)
-		if err == nil && report != nil && c.json {
-			c.printJSON(report)
-		} else if err == nil && report != nil {
-			c.printf("%s", report)
-		}
-		return err
+		o.Data, o.Sweep = f.data, f.sweepOptions(c)
+		return runExperiment(c, f, "adapt", bench.Adapt, o)
 	})
 	f.add(cmd)
 	flags := cmd.Flags()

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/purport/purport/internal/bench/instruct"
+	"github.com/purport/purport/bench"
 )
 
 func newBenchInstructCommand() *cobra.Command {
@@ -18,12 +18,7 @@ func newBenchInstructCommand() *cobra.Command {
 	flags.add(cmd)
 	cmd.Flags().BoolVar(&fullGrid, "full-grid", false, "tune over the paper's whole grid, which has nine times as many runs")
 	return withAction(cmd, func(c *call, _ []string) error {
-		ctx, stop := c.interruptible()
-		defer stop()
-		report, err := instruct.Run(ctx, instruct.Options{Data: instructionsDir(flags.data, false), FullGrid: fullGrid, Sweep: flags.sweepOptions(c)})
-		if report == nil {
-			return adviseFetch(err)
-		}
-		return flags.publish(c, "instruct", report)
+		o := bench.InstructOptions{Data: instructionsDir(flags.data, false), FullGrid: fullGrid, Sweep: flags.sweepOptions(c)}
+		return adviseFetch(runExperiment(c, flags, "instruct", bench.Instruct, o))
 	})
 }

@@ -7,13 +7,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/purport/purport/internal/bench/speed"
+	"github.com/purport/purport/bench"
 )
 
 func newBenchSpeedCommand() *cobra.Command {
 	var (
 		folders benchFlags
-		o       speed.Options
+		o       bench.SpeedOptions
 	)
 	cmd := withAction(&cobra.Command{
 		Use:     "speed",
@@ -26,27 +26,21 @@ func newBenchSpeedCommand() *cobra.Command {
 			return usagef("--rounds must be at least 1, not %d", o.Rounds)
 		}
 		for _, part := range o.Parts {
-			if !slices.Contains(speed.Parts, part) {
-				return usagef("there is no part %q; choose from %s", part, strings.Join(speed.Parts, ", "))
+			if !slices.Contains(bench.SpeedParts(), part) {
+				return usagef("there is no part %q; choose from %s", part, strings.Join(bench.SpeedParts(), ", "))
 			}
 		}
 		if o.Program, err = os.Executable(); err != nil {
 			return err
 		}
 		o.Data, o.Log = folders.data, c.warnf
-		ctx, stop := c.interruptible()
-		defer stop()
-		report, err := speed.Run(ctx, o)
-		if err != nil {
-			return err
-		}
-		return folders.publish(c, "speed", report)
+		return runExperiment(c, folders, "speed", bench.Speed, o)
 	})
 	folders.addFolders(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&o.Python, "python", "", "`interpreter` that has PyTorch; without it the peer is left out")
 	flags.IntVar(&o.Rounds, "rounds", 3, "alternating rounds")
 	flags.BoolVar(&o.Full, "full", false, "run the peer's whole training on ATIS instead of extrapolating its time")
-	flags.StringSliceVar(&o.Parts, "parts", nil, "only these of "+strings.Join(speed.Parts, ", "))
+	flags.StringSliceVar(&o.Parts, "parts", nil, "only these of "+strings.Join(bench.SpeedParts(), ", "))
 	return cmd
 }

@@ -1,47 +1,35 @@
 package main
 
 import (
-	"regexp"
-
 	"github.com/spf13/cobra"
 
-	"github.com/purport/purport/internal/bench/transfer"
+	"github.com/purport/purport/bench"
 )
 
 func newBenchTransferCommand() *cobra.Command {
 	var (
 		folders benchFlags
-		o       transfer.Options
-		only    string
+		o       bench.TransferOptions
 	)
 	cmd := withAction(&cobra.Command{
 		Use:     "transfer",
 		Short:   "Score accuracy and confidence on unprepared data in other notations",
 		Example: "  purport bench transfer --data data --python ~/torch/bin/python --only funql",
 		Args:    cobra.NoArgs,
-	}, func(c *call, _ []string) (err error) {
-		if o.Only, err = regexp.Compile(only); err != nil {
-			return usagef("--only: %w", err)
-		}
+	}, func(c *call, _ []string) error {
 		if err := o.Train.Check(); err != nil {
 			return usageError{err}
 		}
 		o.Data, o.Sweep = folders.data, folders.sweepOptions(c)
-		ctx, stop := c.interruptible()
-		defer stop()
-		report, err := transfer.Run(ctx, o)
-		if report == nil {
-			return err
-		}
 		if o.HeldOut {
-			return folders.publish(c, "transfer-held-out", report)
+			return runExperiment(c, folders, "transfer-held-out", bench.Transfer, o)
 		}
-		return folders.publish(c, "transfer", report)
+		return runExperiment(c, folders, "transfer", bench.Transfer, o)
 	})
 	folders.add(cmd)
 	registerDevice(cmd, &o.Train.Device)
 	flags := cmd.Flags()
-	flags.StringVar(&only, "only", "", "do only the runs whose key, such as 'transfer top peer seed 1', matches this `regexp`")
+	o.Only = addOnly(cmd, "transfer top peer seed 1")
 	flags.IntVar(&o.Seeds, "seeds", 3, "runs on each set")
 	flags.BoolVar(&o.HeldOut, "held-out", false, "score a fifth of each training file instead, and fit the confidence to it")
 	flags.StringVar(&o.Train.Preset, "preset", "default", "default, paper or best")

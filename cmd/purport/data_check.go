@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/purport/purport/data"
-	"github.com/purport/purport/internal/pipeline"
+	"github.com/purport/purport/internal/language/check"
 )
 
 func newDataCheckCommand() *cobra.Command {
@@ -44,7 +44,7 @@ if a file cannot be read.`,
 				return err
 			}
 		}
-		report, err := p.Check(examples, test)
+		report, err := check.Examples(p, examples, test)
 		if err != nil {
 			return err
 		}
@@ -57,7 +57,7 @@ if a file cannot be read.`,
 	})
 }
 
-func printCheck(c *call, r pipeline.Report) {
+func printCheck(c *call, r check.Report) {
 	const listed = 10 // of each kind of finding; --json has them all
 	row := func(label, format string, args ...any) {
 		c.printf("%-14s"+format+"\n", append([]any{label}, args...)...)
@@ -66,13 +66,26 @@ func printCheck(c *call, r pipeline.Report) {
 		return fmt.Sprintf("%d (%.1f%%)", part, 100*float64(part)/float64(max(whole, 1)))
 	}
 
-	list := func(strays []pipeline.Stray) {
+	list := func(strays []check.Stray) {
 		for _, stray := range strays[:min(len(strays), listed)] {
 			row("", "  %s on line %d", stray.Symbol, stray.Line)
 		}
 	}
 
-	row("notation", "%s", r.Notation)
+	if r.Labels > 0 {
+		row("notation", "the forms are plain labels, %d of them", r.Labels)
+	} else {
+		row("notation", "%s", r.Notation)
+	}
+	if r.Tools != nil {
+		row("tools", "%d; %d examples have a value that is not found in the sentence", len(r.Tools), r.Unfound)
+	}
+	for i := 0; r.Inferred && i < len(r.Tools); i++ {
+		row("inferred", "%s %s", r.Tools[i].Name, r.Tools[i].Parameters)
+	}
+	if len(r.Sorted) > 0 {
+		row("order", "the children of %q are always sorted, and will be printed so", r.Sorted)
+	}
 	row("examples", "%d, with %d different forms", r.Examples, r.Forms)
 	row("duplicates", "%s repeat an earlier example, apart from names and numbers", share(r.Duplicates, r.Examples))
 	row("words", "%d, of which %d are seen once; longest sentence %d", r.Words, r.RareWords, r.LongestSentence)

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/purport/purport/internal/pipeline"
+	"github.com/purport/purport/internal/language/paraphrase"
 )
 
 func newDataPairsCommand() *cobra.Command {
@@ -31,18 +31,14 @@ names and numbers are replaced. Each line is the two sentences and their form.`,
 		if err != nil {
 			return err
 		}
-		pairs := pipeline.MinePairs(instances, p, count, seed)
+		pairs := paraphrase.MinePairs(instances, p, count, seed)
 		if len(pairs) == 0 {
 			c.warnf("no two different sentences of %s have the same form", args[0])
 		}
 		for _, pair := range pairs {
 			sentence, form := p.Show(instances[pair[0]])
-			paraphrase, _ := p.Show(instances[pair[1]])
-			if c.json {
-				c.printJSON(map[string]string{"sentence": sentence, "paraphrase": paraphrase, "form": form})
-			} else {
-				c.printf("%s\t%s\t%s\n", sentence, paraphrase, form)
-			}
+			other, _ := p.Show(instances[pair[1]])
+			c.print(map[string]string{"sentence": sentence, "paraphrase": other, "form": form}, "%s\n", tableRow(sentence, other, form))
 		}
 		return nil
 	})

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/purport/purport/internal/pipeline"
+	"github.com/purport/purport/internal/language/reading"
 )
 
 func newDataReplaceCommand() *cobra.Command {
@@ -21,15 +21,11 @@ the form, with typed placeholders for names and numbers in both.`,
 		instances, p, err := flags.prepare(c, args[0])
 		for _, instance := range instances {
 			sentence, form := p.Show(instance)
-			if !c.json {
-				c.printf("%s\t%s\n", sentence, form)
-				continue
-			}
-			arguments := append([]pipeline.Argument{}, instance.Arguments...)
+			arguments := append([]reading.Argument{}, instance.Arguments...)
 			for i := range arguments {
-				arguments[i].Placeholder = pipeline.Plain(arguments[i].Placeholder)
+				arguments[i].Placeholder = reading.Plain(arguments[i].Placeholder)
 			}
-			c.printJSON(map[string]any{"sentence": sentence, "form": form, "arguments": arguments, "symbols": instance.Symbols})
+			c.print(map[string]any{"sentence": sentence, "form": form, "arguments": arguments, "symbols": instance.Symbols}, "%s\n", tableRow(sentence, form))
 		}
 		return err
 	})

@@ -29,6 +29,7 @@ func TestDataCommands(t *testing.T) {
 		{[]string{"check", "-"}, examples + "oops\n", exitFailed, []string{"standard input:5: the line has no TAB"}},
 		{[]string{"check", "-"}, examples + "a\t(b\nc\t(d)\ne\t(f\n", exitFailed, []string{"input:5: unbalanced", "input:7: unbalanced"}},
 		{[]string{"replace", "-"}, "see #1\t(see 1)\nsee #22\t(see 22)\nsee #3\t(see 3)\nsee #44\t(see 44)\n", exitDone, []string{"see number0\t(see number0)"}},
+		{[]string{"check", "-"}, "text,intent\nhi,what's up?\nyo,what's up?\nmy parcel,order status\n", exitDone, []string{"plain labels, 2 of them", "3, with 2 different"}},
 		{[]string{"chek", "-", "--json"}, "", exitUsage, []string{`did you mean "check"?`}},
 		{[]string{"check", "-"}, "x\ny\n", exitFailed, []string{"--forms"}},
 		{[]string{"check", "-"}, "1\tx\t(a)\n", exitFailed, []string{"--sentence-column"}},

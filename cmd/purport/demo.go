@@ -25,15 +25,15 @@ func newDemoCommand() *cobra.Command {
 		Use:   "demo",
 		Short: "Train a home assistant's parser, and teach it two new words",
 		Long: `Train a home assistant's parser on the built-in sample, parse with it, and teach it
-two words that it has never seen. No file is read or written.
+two words that it has never seen. Then turn a sentence into tool calls.
+No file is read or written.
 
 The sample is model-labelled: a language model wrote the grammar that its sentences
 come from, and no person has checked them.`,
 		Example: "  purport demo",
 		Args:    cobra.NoArgs,
 	}, func(c *call, _ []string) error {
-		ctx, stop := c.interruptible()
-		defer stop()
+		ctx := c.interruptible()
 		d := &demo{call: c}
 		if err := d.train(ctx); err != nil {
 			return err
@@ -55,12 +55,6 @@ func (d *demo) say(format string, args ...any) {
 	}
 }
 
-func (d *demo) record(value any) {
-	if d.json {
-		d.printJSON(value)
-	}
-}
-
 func (d *demo) train(ctx context.Context) error {
 	d.say("Training on %d model-labelled commands to a home assistant...", len(sample.TrainingSet()))
 	progress, endProgress := d.trainingProgress()
@@ -73,9 +67,8 @@ func (d *demo) train(ctx context.Context) error {
 		return err
 	}
 	d.base, d.taught = m, m
-	d.record(report)
-	d.record(score)
-	d.say("That took %.1f s, on the %s. Of %d wordings that training lacks, %d parse correctly.", report.Seconds, report.Device, score.Examples, score.Correct)
+	d.print(report, "That took %.1f s, on the %s. ", report.Seconds, report.Device)
+	d.print(score, "Of %d wordings that training lacks, %d parse correctly.\n", score.Examples, score.Correct)
 	return finetune.Prepare(m)
 }
 
@@ -103,8 +96,18 @@ func (d *demo) story(ctx context.Context) error {
 			return err
 		}
 	}
-	d.say("\nThe model itself has not changed. To start on your own examples: purport train --help")
-	return nil
+	d.say("\nThe model itself has not changed.")
+	return d.callTools(ctx)
+}
+
+func (d *demo) callTools(ctx context.Context) (err error) {
+	d.say("\nForms may also be tool calls. From %d tools and %d examples of one command each:", len(sample.Tools()), len(sample.Calls()))
+	if d.taught, _, err = train.Train(ctx, sample.Calls(), train.Options{Tools: sample.Tools(), Decoder: "memory", Threads: d.threads}); err != nil {
+		return err
+	}
+	err = d.parse("wake me tomorrow at half past five am and play some jazz")
+	d.say("\nTo start on your own examples: purport train --help")
+	return err
 }
 
 func (d *demo) parse(sentence string) error {
@@ -112,11 +115,10 @@ func (d *demo) parse(sentence string) error {
 	if err != nil {
 		return err
 	}
-	d.record(result)
 	if d.say("  > %s", sentence); len(result.UnknownWords) > 0 {
-		d.say("    unknown word %s, so this is a guess: %s", quoteAll(result.UnknownWords), result.Form)
+		d.print(result, "    unknown word %s, so this is a guess: %s\n", quoteAll(result.UnknownWords), result.Form)
 	} else {
-		d.say("    %s", result.Form)
+		d.print(result, "    %s\n", result.Form)
 	}
 	return nil
 }
@@ -128,8 +130,8 @@ func (d *demo) teach(ctx context.Context, pair data.Pair) error {
 		return err
 	}
 	seconds := time.Since(began).Seconds()
-	d.record(taught{Lesson: lesson, Seconds: seconds})
-	d.say("  > teach %q means %q\n    learned %s in %.1f ms", pair.New, pair.Known, strings.Join(lesson.Learned, ", "), 1000*seconds)
+	d.print(taught{Lesson: lesson, Seconds: seconds},
+		"  > teach %q means %q\n    learned %s in %.1f ms\n", pair.New, pair.Known, strings.Join(lesson.Learned, ", "), 1000*seconds)
 	d.lessons = lessons
 	d.taught, err = lessons.Apply(d.base)
 	return err

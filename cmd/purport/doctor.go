@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/purport/purport/internal/doctor"
-	"github.com/purport/purport/internal/kernel"
+	"github.com/purport/purport/internal/engine/device/open"
+	"github.com/purport/purport/internal/engine/kernel"
 )
 
 func newDoctorCommand() *cobra.Command {
@@ -22,17 +22,10 @@ func newDoctorCommand() *cobra.Command {
 		Example: "  purport doctor\n  purport doctor --device cuda",
 		Args:    cobra.NoArgs,
 	}, func(c *call, _ []string) error {
-		if err := checkDevice(device); err != nil {
-			return err
-		}
-		findings, err := doctor.Examine(device, c.threads, quick)
+		findings, err := open.Examine(device, c.threads, quick)
 		for _, f := range findings {
-			if c.json {
-				c.printJSON(f)
-			} else {
-				c.printf("%s on %s: %d of %d checks passed, worst error %.1e (limit %.0e)\n",
-					f.Device, f.Platform, f.Checks-len(f.Failures), f.Checks, f.WorstError, f.Tolerance)
-			}
+			c.print(f, "%s on %s: %d of %d checks passed, worst error %.1e (limit %.0e)\n",
+				f.Device, f.Platform, f.Checks-len(f.Failures), f.Checks, f.WorstError, f.Tolerance)
 			for _, failure := range f.Failures {
 				c.warnf("%s", failure)
 				err = errors.New("this device gives wrong results; on a CPU, " + kernel.Variable + "=portable avoids its kernels")

@@ -1,13 +1,15 @@
 package main
 
 import (
+	"cmp"
 	"io"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
-	"github.com/purport/purport/internal/atomicfile"
+	"github.com/purport/purport/internal/files/atomicfile"
 	"github.com/purport/purport/internal/report"
+	"github.com/purport/purport/model"
 )
 
 func newEvalCommand() *cobra.Command {
@@ -40,10 +42,9 @@ func newEvalCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if c.json {
-			c.printJSON(score)
-		} else {
-			c.printf("%d of %d right: %.1f%%\n", score.Correct, score.Examples, 100*score.Accuracy)
+		c.print(score, "%d of %d right: %.1f%%\n", score.Correct, score.Examples, 100*score.Accuracy)
+		if !c.json {
+			printTools(c, score.Calls)
 		}
 		if page == "" {
 			if score.Correct < score.Examples && !c.json {
@@ -68,9 +69,26 @@ func newEvalCommand() *cobra.Command {
 	return cmd
 }
 
+func printTools(c *call, s *model.ToolScore) {
+	const listed = 10 // confusions; --json has them all
+	if s == nil {
+		return
+	}
+	c.printf("Argument F1: %.1f%%\n\n%8s %8s %8s  tool\n", 100*s.ArgumentF1, "examples", "chosen", "right")
+	for _, t := range s.Tools {
+		c.printf("%8d %7.1f%% %7.1f%%  %s\n", t.Examples, 100*float64(t.Chosen)/float64(t.Examples), 100*float64(t.Correct)/float64(t.Examples), t.Name)
+	}
+	if len(s.Confusions) > 0 {
+		c.printf("\n")
+	}
+	for _, confusion := range s.Confusions[:min(listed, len(s.Confusions))] {
+		c.printf("%8d  %s taken for %s\n", confusion.Examples, cmp.Or(confusion.Gold, "no tool"), cmp.Or(confusion.Called, "no tool"))
+	}
+}
+
 // checkReport fails early if the report cannot be written, or would replace an input.
 func checkReport(c *call, page string, inputs ...string) error {
-	for _, name := range []string{"model", "lessons", "lexicon", "forms"} {
+	for _, name := range []string{"model", "lessons", "lexicon", "tools", "forms"} {
 		if flag := c.Flag(name); flag != nil {
 			inputs = append(inputs, flag.Value.String())
 		}

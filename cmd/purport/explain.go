@@ -39,8 +39,12 @@ func (c *call) explain(r model.Result) {
 		section("lessons", strings.Trim(fmt.Sprint(e.Lessons), "[]"))
 	}
 	section("symbols", attentionLines(e)...)
-	section("nearest", nearest...)
-	_, _ = fmt.Fprint(c.ErrOrStderr(), text.String())
+	if e.Decided {
+		section("decided by", nearest...)
+	} else {
+		section("nearest", nearest...)
+	}
+	_, _ = fmt.Fprint(c.ErrOrStderr(), printable(text.String()))
 }
 
 // attentionLines gives each symbol's probability and the word that it attended to

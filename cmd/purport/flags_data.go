@@ -8,9 +8,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/purport/purport/data"
-	"github.com/purport/purport/internal/pipeline"
-	"github.com/purport/purport/internal/records"
-	"github.com/purport/purport/internal/text"
+	_ "github.com/purport/purport/data/xlsx" // workbooks are read too
+	"github.com/purport/purport/internal/files/records"
+	"github.com/purport/purport/internal/language/pipeline"
+	"github.com/purport/purport/internal/language/text"
 )
 
 // fileFlags say how to read a file of examples.
@@ -49,23 +50,26 @@ func (f *fileFlags) readWith(c *call, path, formsFile, formsFlag string) (exampl
 
 // pipelineFlags say how sentences and forms are prepared for the model.
 type pipelineFlags struct {
-	lexicon, stem string
-	unordered     []string
+	lexicon, stem, tools string
+	unordered            []string
+	noInducedNames       bool
 }
 
 func (f *pipelineFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.lexicon, "lexicon", "", "`file` of names: phrase, constant and type")
+	flags.StringVar(&f.tools, "tools", "", "`file` that lists the tools which forms call, as OpenAI, Anthropic or MCP do")
 	flags.StringVar(&f.stem, "stem", "", "stem words in this `language`")
 	flags.StringArrayVar(&f.unordered, "unordered", nil, "`operators` whose children may come in any order (default and,or)")
+	flags.BoolVar(&f.noInducedNames, "no-induced-names", false, "find no names in the examples where there is no --lexicon")
 }
 
-// options reads the lexicon.
-func (f *pipelineFlags) options() (o pipeline.Options, err error) {
+// options reads the lexicon, or else the names that the file of examples brings.
+func (f *pipelineFlags) options(examples string) (o pipeline.Options, err error) {
 	if _, err := text.Stemmer(f.stem); err != nil {
 		return o, usagef("--stem: %w", err)
 	}
-	o.Stem = f.stem
+	o.Stem, o.NoInducedNames = f.stem, f.noInducedNames
 	if f.unordered != nil {
 		o.Unordered = []string{} // --unordered '' leaves none
 	}
@@ -75,8 +79,15 @@ func (f *pipelineFlags) options() (o pipeline.Options, err error) {
 		}
 		o.Unordered = append(o.Unordered, strings.Fields(strings.ReplaceAll(list, ",", " "))...)
 	}
+	if f.tools != "" {
+		if o.Tools, err = data.ReadTools(f.tools); err != nil {
+			return o, err
+		}
+	}
 	if f.lexicon != "" {
 		o.Lexicon, err = data.ReadLexicon(f.lexicon)
+	} else if examples != "" && examples != "-" {
+		o.Lexicon, err = data.EmbeddedLexicon(examples)
 	}
 	return o, err
 }
@@ -94,7 +105,7 @@ func (f *dataFlags) register(cmd *cobra.Command) {
 
 // learn reads the examples and learns their pipeline.
 func (f *dataFlags) learn(c *call, path string) ([]data.Example, *pipeline.Pipeline, error) {
-	options, err := f.pipeline.options()
+	options, err := f.pipeline.options(path)
 	if err != nil {
 		return nil, nil, err
 	}

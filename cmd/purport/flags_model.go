@@ -2,25 +2,20 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 
 	"github.com/spf13/cobra"
 
 	"github.com/purport/purport/data"
 	"github.com/purport/purport/finetune"
+	"github.com/purport/purport/internal/language/dates"
 	"github.com/purport/purport/internal/parser"
 	"github.com/purport/purport/model"
 )
 
 func registerDevice(cmd *cobra.Command, device *string) {
 	cmd.Flags().StringVar(device, "device", "cpu", "cpu or cuda")
-}
-
-func checkDevice(name string) error {
-	if name != "cpu" && name != "cuda" {
-		return usagef("there is no device %q; use cpu or cuda", name)
-	}
-	return nil
 }
 
 // modelFlags name a model and the device to run it on.
@@ -33,18 +28,16 @@ func (f *modelFlags) register(cmd *cobra.Command) {
 }
 
 func (f *modelFlags) load() (*model.Model, error) {
-	if err := checkDevice(f.device); err != nil {
-		return nil, err
-	}
 	return model.LoadWith(f.path, model.LoadOptions{Device: f.device})
 }
 
 // parsingFlags are the flags of the commands that parse sentences.
 type parsingFlags struct {
-	model   modelFlags
-	options model.Options
-	lexicon string
-	lessons string
+	model      modelFlags
+	options    model.Options
+	lexicon    string
+	lessons    string
+	tools, now string
 }
 
 func (f *parsingFlags) register(cmd *cobra.Command) {
@@ -52,11 +45,16 @@ func (f *parsingFlags) register(cmd *cobra.Command) {
 	registerLessons(cmd, &f.lessons)
 	flags := cmd.Flags()
 	flags.StringVar(&f.lexicon, "lexicon", "", "`file` of names to add to the model's")
+	flags.StringVar(&f.tools, "tools", "", "`file` of tools to add to the model's")
+	flags.StringVar(&f.now, "now", "", "`TIME` against which to resolve dates, as in RFC 3339 (default: the clock)")
+	flags.BoolVar(&f.options.Dates.DayFirst, "day-first", false, "read 3/4 as the 3rd of April")
+	flags.BoolVar(&f.options.Dates.Past, "past", false, "read a bare weekday or day as the latest such, not the next")
+	flags.IntVar(&f.options.Dates.EarliestHour, "earliest-hour", dates.DefaultEarliestHour, "a bare \"at 7\" falls in the twelve hours from this `HOUR`; 24 is midnight")
 	flags.IntVar(&f.options.Beam, "beam", 0, "width of the search (default: the model's)")
 	flags.Float64Var(&f.options.MinConfidence, "min-confidence", 0, "reject forms with less confidence than `P`")
 }
 
-// load completes the options and returns the model, with its lessons.
+// load completes the options and returns the model, with its lessons and any more tools.
 func (f *parsingFlags) load(c *call) (m *model.Model, err error) {
 	for name, value := range map[string]int{"beam": f.options.Beam, "n-best": f.options.NBest} {
 		if c.Flags().Changed(name) && (value < 1 || value > parser.MaxBeam) {
@@ -66,7 +64,15 @@ func (f *parsingFlags) load(c *call) (m *model.Model, err error) {
 	if p := f.options.MinConfidence; !(p >= 0 && p <= 1) {
 		return nil, usagef("--min-confidence must be between 0 and 1, not %v", p)
 	}
-	f.options.Threads = c.threads
+	if hour := f.options.Dates.EarliestHour; hour < 1 || f.options.Dates.Check() != nil {
+		return nil, usagef("--earliest-hour must be between 1 and 24, not %d", hour)
+	}
+	if f.options.Threads = c.threads; f.now != "" {
+		f.options.Turn = new(data.Turn)
+		if f.options.Turn.Now, err = dates.ParseNow(f.now); err != nil {
+			return nil, usagef("--now: %w", err)
+		}
+	}
 	if f.lexicon != "" {
 		if f.options.Lexicon, err = data.ReadLexicon(f.lexicon); err != nil {
 			return nil, err
@@ -76,10 +82,21 @@ func (f *parsingFlags) load(c *call) (m *model.Model, err error) {
 		return nil, err
 	}
 	if f.options.Lexicon != nil {
-		if types := (*parser.Parser)(m).Contents().Pipeline.UnknownTypes(f.options.Lexicon); len(types) > 0 {
+		if types := parser.Of(m).Contents().Pipeline.UnknownTypes(f.options.Lexicon); len(types) > 0 {
 			c.warnf("%s has names of the type %s, which the model has never seen; use its own lexicon's types", f.lexicon, quoteAll(types))
 		}
 	}
+	if m, err = f.applyLessons(c, m); err != nil || f.tools == "" {
+		return m, err
+	}
+	tools, err := data.ReadTools(f.tools)
+	if err != nil {
+		return nil, err
+	}
+	return m.WithTools(tools)
+}
+
+func (f *parsingFlags) applyLessons(c *call, m *model.Model) (*model.Model, error) {
 	if f.lessons == "" {
 		return m, nil
 	}
@@ -89,6 +106,8 @@ func (f *parsingFlags) load(c *call) (m *model.Model, err error) {
 	} else if err != nil {
 		return nil, err
 	}
-	m, err = lessons.Apply(m)
-	return m, nameLessons(f.lessons, err)
+	if m, err = lessons.Apply(m); err != nil {
+		return nil, fmt.Errorf("%s: %w", f.lessons, err)
+	}
+	return m, nil
 }

@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/purport/purport/bench"
 	"github.com/purport/purport/floating"
 	"github.com/purport/purport/floating/apps"
 	"github.com/purport/purport/floating/world"
-	"github.com/purport/purport/internal/fetch"
 )
 
 func newInstructCommand() *cobra.Command {
@@ -27,7 +27,7 @@ func newInstructCommand() *cobra.Command {
 type instructFlags struct{ data, model, app string }
 
 func (f *instructFlags) addData(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.data, "data", instructionsDir(fetch.DefaultDir(), true), "`DIR` that holds APP/train.jsonl and APP/test.jsonl")
+	cmd.Flags().StringVar(&f.data, "data", instructionsDir(bench.DataDir(), true), "`DIR` that holds APP/train.jsonl and APP/test.jsonl")
 }
 
 func (f *instructFlags) addModelAndApp(cmd *cobra.Command) {

@@ -3,7 +3,6 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/purport/purport/floating"
 	"github.com/purport/purport/floating/apps"
 )
 
@@ -32,22 +31,14 @@ func newInstructEvalCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		ctx, stop := c.interruptible()
-		defer stop()
-		score, err := model.Evaluate(ctx, examples)
-		if err == nil {
-			printInstructScore(c, score)
+		score, err := model.Evaluate(c.interruptible(), examples)
+		if err != nil {
+			return err
 		}
-		return err
+		c.print(score, "accuracy   %.1f%% (%.5g of %d best guesses)\n"+
+			"reachable  %d have a correct candidate\n"+
+			"answered   %d without doubt, %d of them correctly\n",
+			100*score.Accuracy, score.Correct, score.Examples, score.Reachable, score.Answered, score.AnsweredCorrectly)
+		return nil
 	})
-}
-
-func printInstructScore(c *call, score floating.Score) {
-	if c.json {
-		c.printJSON(score)
-		return
-	}
-	c.printf("accuracy   %.1f%% (%.5g of %d best guesses)\n", 100*score.Accuracy, score.Correct, score.Examples)
-	c.printf("reachable  %d have a correct candidate\n", score.Reachable)
-	c.printf("answered   %d without doubt, %d of them correctly\n", score.Answered, score.AnsweredCorrectly)
 }

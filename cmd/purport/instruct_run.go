@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,8 +12,8 @@ import (
 	"github.com/purport/purport/floating"
 	"github.com/purport/purport/floating/apps"
 	"github.com/purport/purport/floating/world"
-	"github.com/purport/purport/internal/atomicfile"
-	"github.com/purport/purport/internal/records"
+	"github.com/purport/purport/internal/files/atomicfile"
+	"github.com/purport/purport/internal/files/records"
 )
 
 func newInstructRunCommand() *cobra.Command {
@@ -56,27 +57,24 @@ func newInstructRunCommand() *cobra.Command {
 }
 
 func loadState(c *call, app *world.Application, path string) (world.State, error) {
-	if path == "" {
-		return apps.Sample(app)
-	}
-	source, name := c.InOrStdin(), "standard input"
-	if path != "-" {
-		file, err := records.Open(path)
+	parse := func(name string, r io.Reader) (world.State, error) {
+		text, err := records.ReadText(name, r)
 		if err != nil {
 			return world.State{}, err
 		}
-		defer func() { _ = file.Close() }()
-		source, name = file, path
+		state, err := app.DecodeState([]byte(text))
+		if err != nil {
+			return world.State{}, fmt.Errorf("%s: %w", name, err)
+		}
+		return state, nil
 	}
-	text, err := records.ReadText(name, source)
-	if err != nil {
-		return world.State{}, err
+	switch path {
+	case "":
+		return apps.Sample(app)
+	case "-":
+		return parse("standard input", c.InOrStdin())
 	}
-	state, err := app.DecodeState([]byte(text))
-	if err != nil {
-		return world.State{}, fmt.Errorf("%s: %w", name, err)
-	}
-	return state, nil
+	return records.ReadFile(path, parse)
 }
 
 func callObject(found floating.Call) map[string]any {

@@ -10,7 +10,7 @@ import (
 	"github.com/purport/purport/floating"
 	"github.com/purport/purport/floating/apps"
 	"github.com/purport/purport/floating/world"
-	"github.com/purport/purport/internal/atomicfile"
+	"github.com/purport/purport/internal/files/atomicfile"
 )
 
 func newInstructTrainCommand() *cobra.Command {
@@ -68,10 +68,8 @@ func sourceApps(only, excluded []string) ([]*world.Application, error) {
 }
 
 func trainInstructions(c *call, examples []floating.Example, options floating.Options, path string) error {
-	ctx, stop := c.interruptible()
-	defer stop()
 	start := time.Now()
-	model, err := floating.Train(ctx, examples, options)
+	model, err := floating.Train(c.interruptible(), examples, options)
 	if err != nil {
 		return err
 	}
@@ -79,10 +77,7 @@ func trainInstructions(c *call, examples []floating.Example, options floating.Op
 	if err := model.Save(path); err != nil {
 		return err
 	}
-	if c.json {
-		c.printJSON(map[string]any{"model": path, "examples": len(examples), "applications": model.Applications(), "seconds": seconds})
-	} else {
-		c.printf("%s: trained on %d examples of %s in %.1f s\n", path, len(examples), strings.Join(model.Applications(), ", "), seconds)
-	}
+	c.print(map[string]any{"model": path, "examples": len(examples), "applications": model.Applications(), "seconds": seconds},
+		"%s: trained on %d examples of %s in %.1f s\n", path, len(examples), strings.Join(model.Applications(), ", "), seconds)
 	return nil
 }

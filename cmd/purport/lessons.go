@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strconv"
 
@@ -35,14 +34,6 @@ func registerLessons(cmd *cobra.Command, path *string) {
 	cmd.Flags().StringVar(path, "lessons", "", "`FILE` of one user's lessons")
 }
 
-// nameLessons puts the file's name before the errors that are about its content.
-func nameLessons(path string, err error) error {
-	if errors.Is(err, finetune.ErrOtherModel) || errors.Is(err, finetune.ErrNoLesson) {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	return err
-}
-
 // revise changes a lessons file that exists, and reports what became of its lessons.
 func (f *lessonsFlags) revise(c *call, done string, change func(*finetune.Lessons, context.Context, *model.Model) (*finetune.Lessons, error)) error {
 	before, err := finetune.Load(f.path)
@@ -54,45 +45,41 @@ func (f *lessonsFlags) revise(c *call, done string, change func(*finetune.Lesson
 		return err
 	}
 	defer m.Close()
-	ctx, stop := c.interruptible()
-	defer stop()
-	var after *finetune.Lessons
+	ctx, after := c.interruptible(), before
 	err = finetune.Update(ctx, f.path, func(l *finetune.Lessons) (_ *finetune.Lessons, err error) {
 		after, err = change(l, ctx, m)
-		return after, nameLessons(f.path, err)
+		return after, err
 	})
 	if err != nil {
 		return err
 	}
 	c.warnOfChanges(before.List(), after.List())
-	if c.json {
-		c.printLessons(after)
-	} else {
-		c.printf("%s Lessons now in %s: %d.\n", done, f.path, len(after.List()))
-	}
+	c.print(listing(after), "%s Lessons now in %s: %d.\n", done, f.path, len(after.List()))
 	return nil
 }
 
 func (c *call) warnOfChanges(before, after []finetune.Lesson) {
 	forms := map[int][]string{}
-	for _, lesson := range before {
-		forms[lesson.ID] = lesson.Forms
+	for _, l := range before {
+		forms[l.ID] = l.Forms
 	}
-	for _, lesson := range after {
-		if lesson.Problem != "" {
-			c.warnf("lesson %d is kept, but no longer applies: %s", lesson.ID, lesson.Problem)
+	for _, l := range after {
+		if l.Problem != "" {
+			c.warnf("lesson %d is kept, but no longer applies: %s", l.ID, l.Problem)
 		}
-		for i, old := range forms[lesson.ID] {
-			if i < len(lesson.Forms) && lesson.Forms[i] != old {
-				c.warnf("lesson %d: %q now means %s, not %s", lesson.ID, lesson.Pairs[i].Known, lesson.Forms[i], old)
+		for i, old := range forms[l.ID] {
+			if i < len(l.Forms) && l.Forms[i] != old {
+				c.warnf("lesson %d: %q now means %s, not %s", l.ID, l.Pairs[i].Known, l.Forms[i], old)
 			}
 		}
 	}
 }
 
+func listing(l *finetune.Lessons) any { return map[string]any{"model": l.Model(), "lessons": l.List()} }
+
 func (c *call) printLessons(l *finetune.Lessons) {
 	if c.json {
-		c.printJSON(map[string]any{"model": l.Model(), "lessons": l.List()})
+		c.printJSON(listing(l))
 		return
 	}
 	for _, lesson := range l.List() {
@@ -127,7 +114,7 @@ func newLessonsListCommand() *cobra.Command {
 				return err
 			}
 			if _, err := l.Apply(m); err != nil {
-				c.warnf("%v", nameLessons(path, err))
+				c.warnf("%s: %v", path, err)
 			}
 		}
 		c.printLessons(l)

@@ -24,6 +24,8 @@ func main() {
 
 // run executes one command line and returns its exit status.
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	ctx, end := context.WithCancel(ctx)
+	defer end()
 	root := newRootCommand()
 	root.SetArgs(args)
 	root.SetIn(stdin)
@@ -33,7 +35,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	if err == nil {
 		return exitDone
 	}
-	_, _ = fmt.Fprintln(stderr, "purport:", err)
+	_, _ = fmt.Fprintln(stderr, "purport:", printable(err.Error()))
 	if errors.As(err, new(failure)) {
 		return exitFailed
 	}

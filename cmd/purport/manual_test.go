@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -16,6 +17,7 @@ import (
 var (
 	fencedBlock = regexp.MustCompile("(?ms)^```(\\w+) ?(\\S*)\n(.*?)^```")
 	shellWord   = regexp.MustCompile(`"[^"]*"|\S+`)
+	inlineCode  = regexp.MustCompile("`[^`\n]+`")
 	pageLink    = regexp.MustCompile(`\]\(([^):#]+)[#)]`)
 )
 
@@ -35,7 +37,7 @@ func TestTheManualsCommandsRunAsPrinted(t *testing.T) {
 		t.Skip("trains on the whole sample")
 	}
 	root := testkit.Root(t)
-	for _, page := range []string{"README.md", "docs/tutorial.md"} {
+	for _, page := range []string{"README.md", "docs/tutorial.md", "docs/tools.md"} {
 		t.Run(page, func(t *testing.T) {
 			t.Chdir(t.TempDir())
 			if err := os.CopyFS("internal/sample", os.DirFS(filepath.Join(root, "internal", "sample"))); err != nil {
@@ -76,9 +78,10 @@ func runAsPrinted(t *testing.T, exchange string) {
 func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 	root := os.DirFS(testkit.Root(t))
 	pages, _ := fs.Glob(root, "docs/*.md")
-	for _, page := range append(pages, "README.md") {
+	results, _ := fs.Glob(root, "docs/results/*.md")
+	for _, page := range slices.Concat(pages, results, []string{"README.md"}) {
 		path := filepath.Join(testkit.Root(t), page)
-		for _, link := range pageLink.FindAllStringSubmatch(readPage(t, path), -1) {
+		for _, link := range pageLink.FindAllStringSubmatch(inlineCode.ReplaceAllString(readPage(t, path), ""), -1) {
 			if _, err := os.Stat(filepath.Join(filepath.Dir(path), link[1])); err != nil {
 				t.Errorf("%s links to %s, which does not exist", page, link[1])
 			}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"io"
 	"iter"
@@ -13,12 +14,15 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/purport/purport/internal/pipeline"
+	"github.com/purport/purport/internal/language/pipeline"
+	"github.com/purport/purport/internal/server"
+	"github.com/purport/purport/internal/threads"
 	"github.com/purport/purport/model"
 )
 
 func newParseCommand() *cobra.Command {
 	var f parsingFlags
+	var requests bool
 	cmd := withAction(&cobra.Command{
 		Use:   "parse -m MODEL [SENTENCE...]",
 		Short: "Print the logical form of each sentence",
@@ -35,9 +39,15 @@ to standard error, or with --json into the sentence's object.`,
 		}
 		defer m.Close()
 		var readErr error
-		sentences := slices.Values(args)
+		sentences, longest := slices.Values(args), pipeline.MaxSentenceBytes
+		if requests {
+			longest = server.MaxRequestBytes
+		}
 		if len(args) == 0 {
-			sentences = inputLines(c.InOrStdin(), &readErr)
+			sentences = inputLines(c.InOrStdin(), longest, &readErr)
+		}
+		if requests {
+			return errors.Join(c.answerRequests(m, sentences, f.options), readErr)
 		}
 		number, failures := 0, 0
 		for result, err := range m.ParseAll(c.Context(), sentences, f.options) {
@@ -65,7 +75,32 @@ to standard error, or with --json into the sentence's object.`,
 	f.register(cmd)
 	cmd.Flags().IntVar(&f.options.NBest, "n-best", 0, "print up to `K` different forms")
 	cmd.Flags().BoolVar(&f.options.Explain, "explain", false, "show names found, lessons used, attention and the nearest training examples")
+	cmd.Flags().BoolVar(&requests, "requests", false, "read a body of POST /v1/parse from each line, and print its reply")
 	return cmd
+}
+
+func (c *call) answerRequests(m *model.Model, bodies iter.Seq[string], o model.Options) error {
+	refused, number, failures := errors.New("refused"), 0, 0
+	for reply, err := range threads.Stream(c.Context(), bodies, o.Threads, func(body string) (any, error) {
+		reply, ok := server.Answer(m, []byte(body), o)
+		if !ok {
+			return reply, refused
+		}
+		return reply, nil
+	}) {
+		if number++; errors.Is(err, refused) {
+			failures++
+		} else if err != nil {
+			return err
+		}
+		if c.printJSON(reply); c.failed != nil {
+			return c.failed
+		}
+	}
+	if failures > 0 {
+		return fmt.Errorf("%d of %d requests were refused", failures, number)
+	}
+	return nil
 }
 
 func (c *call) printResult(r model.Result, o model.Options) {
@@ -79,6 +114,9 @@ func (c *call) printResult(r model.Result, o model.Options) {
 		c.warnf("unknown word %s; `purport teach` can add it, or --lexicon if it is a name", quoted)
 	default:
 		c.warnf("unknown words %s; `purport teach` can add them, or --lexicon if they are names", quoted)
+	}
+	for _, m := range r.Missing {
+		c.warnf("%q still needs %q", r.Calls[m.Call].Name, m.Argument)
 	}
 	line := r.Form
 	for _, other := range r.Alternatives[min(1, len(r.Alternatives)):] {
@@ -100,9 +138,9 @@ func quoteAll(words []string) string {
 
 // inputLines yields each line as it arrives, in UTF-8 or after a UTF-16 mark. Of a
 // line that is too long to parse it keeps just enough to be refused.
-func inputLines(input io.Reader, failed *error) iter.Seq[string] {
+func inputLines(input io.Reader, longest int, failed *error) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		reader := bufio.NewReaderSize(input, 2*pipeline.MaxSentenceBytes)
+		reader := bufio.NewReaderSize(input, 2*longest)
 		// Peeking at one byte never waits for more than the first line.
 		if first, _ := reader.Peek(1); len(first) == 1 && first[0] >= 0xef {
 			reader = bufio.NewReaderSize(transform.NewReader(reader, unicode.BOMOverride(transform.Nop)), reader.Size())

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/purport/purport/internal/language/pipeline"
 )
 
 func FuzzInputLinesKeepTheirNumber(f *testing.F) {
@@ -12,7 +14,7 @@ func FuzzInputLinesKeepTheirNumber(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, input string) {
 		var err error
-		got := slices.Collect(inputLines(strings.NewReader(input), &err))
+		got := slices.Collect(inputLines(strings.NewReader(input), pipeline.MaxSentenceBytes, &err))
 		want := slices.Collect(strings.Lines(strings.TrimPrefix(input, "\ufeff")))
 		wide := strings.HasPrefix(input, "\xff\xfe") || strings.HasPrefix(input, "\xfe\xff")
 		if err != nil || !wide && len(got) != len(want) {

@@ -25,7 +25,7 @@ func (c *call) trainingProgress() (each func(train.Progress), end func()) {
 		if !draw {
 			return
 		}
-		if bar == nil {
+		if bar == nil || p.Epoch == 1 { // the networks follow the encoder
 			// The bar starts after this epoch, so it must not count towards the pace.
 			bar = progressbar.NewOptions(p.Epochs, progressbar.OptionSetWriter(screen), progressbar.OptionShowCount(),
 				progressbar.OptionSetPredictTime(true), progressbar.OptionSetWidth(24), progressbar.OptionThrottle(50*time.Millisecond),

@@ -36,6 +36,8 @@ func newRootCommand() *cobra.Command {
 		newTeachCommand(),
 		newLessonsCommand(),
 		newServeCommand(),
+		newEmbedCommand(),
+		newBackupCommand(),
 		newDataCommand(),
 		newInstructCommand(),
 		newBenchCommand(),
@@ -107,11 +109,11 @@ func withAction(cmd *cobra.Command, action func(c *call, args []string) error) *
 		if c.threads < 1 {
 			return usagef("--threads must be at least 1, not %d", c.threads)
 		}
-		err := action(c, args)
-		if err == nil {
-			err = c.failed
+		if device := cmd.Flag("device"); device != nil && device.Value.String() != "cpu" && device.Value.String() != "cuda" {
+			return usagef("there is no device %q; use cpu or cuda", device.Value)
 		}
-		if err == nil || errors.As(err, new(usageError)) {
+		err := action(c, args)
+		if err = cmp.Or(err, c.failed); err == nil || errors.As(err, new(usageError)) {
 			return err
 		}
 		return failure{err}
@@ -119,17 +121,17 @@ func withAction(cmd *cobra.Command, action func(c *call, args []string) error) *
 	return cmd
 }
 
-// interruptible returns a context that Ctrl-C or SIGTERM cancels. A second
-// signal ends the process.
-func (c *call) interruptible() (context.Context, context.CancelFunc) {
+// interruptible returns a context that Ctrl-C or SIGTERM cancels, as does the end of
+// the command. A second signal ends the process.
+func (c *call) interruptible() context.Context {
 	ctx, stop := signal.NotifyContext(c.Context(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)
-	return ctx, stop
+	return ctx
 }
 
 // printf writes a result to standard output.
 func (c *call) printf(format string, args ...any) {
-	if _, err := fmt.Fprintf(c.OutOrStdout(), format, args...); c.failed == nil {
+	if _, err := fmt.Fprint(c.OutOrStdout(), printable(fmt.Sprintf(format, args...))); c.failed == nil {
 		c.failed = err
 	}
 }
@@ -143,9 +145,18 @@ func (c *call) printJSON(value any) {
 	}
 }
 
+// print writes a result as JSON or, without --json, in words.
+func (c *call) print(value any, format string, args ...any) {
+	if c.json {
+		c.printJSON(value)
+	} else {
+		c.printf(format, args...)
+	}
+}
+
 // warnf writes one line to standard error.
 func (c *call) warnf(format string, args ...any) {
-	_, _ = fmt.Fprintf(c.ErrOrStderr(), "purport: "+format+"\n", args...)
+	_, _ = fmt.Fprintln(c.ErrOrStderr(), "purport:", printable(fmt.Sprintf(format, args...)))
 }
 
 // requireFlags makes it wrong usage to leave out any of the named flags.

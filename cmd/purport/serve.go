@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"os"
 	"os/signal"
@@ -13,18 +14,21 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/purport/purport/internal/cores"
 	"github.com/purport/purport/internal/server"
-	"github.com/purport/purport/internal/store"
+	"github.com/purport/purport/internal/server/store"
+	"github.com/purport/purport/internal/threads"
 	"github.com/purport/purport/model"
 )
 
-const tokenVariable = "PURPORT_TOKEN"
+const (
+	tokenVariable = "PURPORT_TOKEN"
+	defaultStore  = "purport.db"
+)
 
 type serveFlags struct {
-	model, address, store, tokenFile string
-	cacheMiB                         int
-	config                           server.Config
+	address, store, tokenFile string
+	cacheMiB                  int
+	config                    server.Config
 }
 
 func newServeCommand() *cobra.Command {
@@ -34,17 +38,17 @@ func newServeCommand() *cobra.Command {
 		Short: "Serve a model over HTTP, with each user's lessons and a web page",
 		Long: `Serve a model over HTTP, with each user's lessons and a web page.
 
-/openapi.json describes the routes. SIGHUP loads the model's file again. An address
-that is not loopback needs a bearer token, from --token-file or ` + tokenVariable + `.
-Whoever can call the server may act as any user.`,
+/openapi.json describes the routes. POST /v1/reload or SIGHUP loads the model's file
+again. An address that is not loopback needs a bearer token, from --token-file or
+` + tokenVariable + `. Whoever can call the server may act as any user.`,
 		Example: `  purport serve -m home.safetensors
   curl localhost:8080/v1/parse -d '{"sentence": "turn off the hall lights", "user": "ann"}'`,
 		Args: cobra.NoArgs,
 	}, func(c *call, _ []string) error { return f.serve(c) })
 	flags := cmd.Flags()
-	flags.StringVarP(&f.model, "model", "m", "", "`MODEL` file (default: train the embedded sample)")
+	flags.StringVarP(&f.config.ModelPath, "model", "m", "", "`MODEL` file (default: train the embedded sample)")
 	flags.StringVar(&f.address, "addr", "127.0.0.1:8080", "`HOST:PORT` to listen on")
-	flags.StringVar(&f.store, "store", "purport.db", "`PATH_OR_URL` of the lessons: an SQLite file, or postgres://...")
+	flags.StringVar(&f.store, "store", defaultStore, "`PATH_OR_URL` of the lessons: an SQLite file, or postgres://...")
 	flags.StringVar(&f.tokenFile, "token-file", "", "`FILE` that holds the bearer token")
 	flags.IntVar(&f.config.MaxLessons, "max-lessons", server.DefaultMaxLessons, "most lessons for each user")
 	flags.IntVar(&f.config.Queue, "queue", server.DefaultQueue, "most parse requests under way")
@@ -58,8 +62,7 @@ func (f *serveFlags) serve(c *call) (err error) {
 	if err := f.complete(c); err != nil {
 		return err
 	}
-	ctx, stop := c.interruptible()
-	defer stop()
+	ctx := c.interruptible()
 	hangups := make(chan os.Signal, 1)
 	signal.Notify(hangups, syscall.SIGHUP)
 	defer signal.Stop(hangups)
@@ -84,7 +87,7 @@ func (f *serveFlags) serve(c *call) (err error) {
 	// The server limits its own parses and lessons, so these are left for the rest.
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2*f.config.Threads + 2))
 	s := server.New(m, lessons, f.config)
-	go s.ReloadOn(ctx, hangups, f.model)
+	go s.ReloadOn(ctx, hangups)
 	return s.Serve(ctx, listener)
 }
 
@@ -99,19 +102,16 @@ func (f *serveFlags) complete(c *call) error {
 	if f.config.Timeout <= 0 {
 		return usagef("--timeout must be positive, not %v", f.config.Timeout)
 	}
-	f.config.Threads, f.config.CacheBytes = cores.Limit(c.threads), f.cacheMiB<<20
+	f.config.Threads, f.config.CacheBytes = threads.Limit(c.threads), f.cacheMiB<<20
 	f.config.Log = slog.New(slog.NewTextHandler(c.ErrOrStderr(), nil))
 	if c.json {
 		f.config.Log = slog.New(slog.NewJSONHandler(c.ErrOrStderr(), nil))
 	}
 	f.config.Token = strings.TrimSpace(os.Getenv(tokenVariable))
 	if f.tokenFile != "" {
-		content, err := os.ReadFile(f.tokenFile)
-		if err != nil {
-			return fmt.Errorf("cannot read the token: %w", err)
-		}
-		if f.config.Token = strings.Trim(string(content), "\ufeff \t\r\n"); f.config.Token == "" {
-			return fmt.Errorf("%s is empty; put a long random token in it", f.tokenFile)
+		var err error
+		if f.config.Token, err = readToken(f.tokenFile); err != nil {
+			return err
 		}
 	}
 	if strings.ContainsFunc(f.config.Token, func(r rune) bool { return r <= ' ' || r > '~' }) {
@@ -120,9 +120,29 @@ func (f *serveFlags) complete(c *call) error {
 	return nil
 }
 
+func readToken(path string) (string, error) {
+	const most = 64 << 10 // more than a request's headers can hold
+	file, err := os.Open(path)
+	if err != nil {
+		return "", fmt.Errorf("cannot read the token: %w", err)
+	}
+	defer func() { _ = file.Close() }()
+	content, err := io.ReadAll(io.LimitReader(file, most+1))
+	token := strings.Trim(string(content), "\ufeff \t\r\n")
+	switch {
+	case err != nil:
+		return "", fmt.Errorf("cannot read the token: %w", err)
+	case len(content) > most:
+		return "", fmt.Errorf("%s has more than %d KiB; name a file that holds only the token", path, most>>10)
+	case token == "":
+		return "", fmt.Errorf("%s is empty; put a long random token in it", path)
+	}
+	return token, nil
+}
+
 func (f *serveFlags) load(ctx context.Context) (*model.Model, error) {
-	if f.model != "" {
-		return model.Load(f.model)
+	if f.config.ModelPath != "" {
+		return model.Load(f.config.ModelPath)
 	}
 	f.config.Log.Info("training the embedded sample, since no -m was given")
 	m, _, err := trainSample(ctx, f.config.Threads, nil)

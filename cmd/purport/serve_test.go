@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/purport/purport/data"
-	"github.com/purport/purport/internal/servetest"
+	"github.com/purport/purport/internal/server/servetest"
 	"github.com/purport/purport/internal/testkit"
 )
 
@@ -25,6 +25,7 @@ func TestServeRefusesToStart(t *testing.T) {
 		{"--queue=0", exitUsage, "--queue"},
 		{"--timeout=0", exitUsage, "--timeout"},
 		{"--token-file=" + testkit.File(t, "token", "\r\n"), exitFailed, "is empty"},
+		{"--token-file=" + testkit.File(t, "token", strings.Repeat("x", 1<<20)), exitFailed, "more than 64 KiB"},
 		{"--token-file=" + testkit.File(t, "token", "one\ntwo\n"), exitFailed, "one line"},
 		{"--token-file=" + testkit.File(t, "token", "\ufeffsesame\r\n"), exitFailed, "absent.safetensors"},
 	} {

@@ -1,7 +1,7 @@
 package main
 
 import (
-	"slices"
+	"fmt"
 	"strings"
 	"time"
 
@@ -74,25 +74,32 @@ func (f *teachFlags) run(c *call, args []string) error {
 		return err
 	}
 	result := taught{IndexSeconds: time.Since(began).Seconds()}
-	ctx, stop := c.interruptible()
-	defer stop()
+	ctx := c.interruptible()
 	err = finetune.Update(ctx, f.path, func(l *finetune.Lessons) (_ *finetune.Lessons, err error) {
 		began := time.Now()
 		l, result.Lesson, err = finetune.Teach(ctx, m, l, pairs, f.options)
 		result.Seconds = time.Since(began).Seconds()
-		return l, nameLessons(f.path, err)
+		return l, err
 	})
 	if err != nil {
 		return err
 	}
-	c.warnOfDoubt(m, pairs, f.options.Lexicon, result.Forms)
-	if c.json {
-		c.printJSON(result)
-	} else {
-		c.printTeaching(result.Lesson)
-		c.printf("Saved as lesson %d in %s, after %.1f ms.\n", result.ID, f.path, 1000*result.Seconds)
+	for _, known := range finetune.Unsure(m, result.Lesson, f.options) {
+		c.warnf("the model is unsure of %q (confidence %.2f); if it is misread, use `purport lessons forget`", known.Sentence, known.Confidence)
 	}
+	c.print(result, "%sSaved as lesson %d in %s, after %.1f ms.\n", describe(result.Lesson), result.ID, f.path, 1000*result.Seconds)
 	return nil
+}
+
+func describe(l finetune.Lesson) string {
+	var text strings.Builder
+	for i, form := range l.Forms {
+		fmt.Fprintf(&text, "Understood %q as %s\n", l.Pairs[i].Known, form)
+	}
+	for _, line := range l.Learned {
+		fmt.Fprintf(&text, "Learned %s\n", line)
+	}
+	return text.String()
 }
 
 func (f *teachFlags) pairs(args []string) ([]data.Pair, error) {
@@ -109,28 +116,8 @@ func (f *teachFlags) readVectors(c *call, m *model.Model) (err error) {
 	if f.vectors != "" && f.options.Method == finetune.Auto {
 		c.warnf("the method auto needs no vectors, so %s is not read", f.vectors)
 	} else if f.vectors != "" {
-		stem := (*parser.Parser)(m).Contents().Pipeline.Stem
+		stem := parser.Of(m).Contents().Pipeline.Stem
 		f.options.Vectors, err = data.ReadVectors(f.vectors, data.VectorOptions{Stem: stem})
 	}
 	return err
-}
-
-// warnOfDoubt names the known sides whose forms, and so the lesson, may well be wrong.
-func (c *call) warnOfDoubt(m *model.Model, pairs []data.Pair, names *data.Lexicon, forms []string) {
-	const doubtful = 0.3
-	for _, pair := range pairs {
-		known, err := m.ParseWith(pair.Known, model.Options{Lexicon: names})
-		if err == nil && known.Confidence < doubtful && len(known.UnknownWords) == 0 && slices.Contains(forms, known.Form) {
-			c.warnf("the model is unsure of %q (confidence %.2f); if it is misread, use `purport lessons forget`", pair.Known, known.Confidence)
-		}
-	}
-}
-
-func (c *call) printTeaching(l finetune.Lesson) {
-	for i, form := range l.Forms {
-		c.printf("Understood %q as %s\n", l.Pairs[i].Known, form)
-	}
-	for _, line := range l.Learned {
-		c.printf("Learned %s\n", line)
-	}
 }

@@ -61,7 +61,7 @@ func TestTeachingFromTheCommandLine(t *testing.T) {
 	}
 }
 
-func TestDemoLearnsBothWords(t *testing.T) {
+func TestDemoLearnsBothWordsAndCallsTools(t *testing.T) {
 	if testing.Short() {
 		t.Skip("trains on the whole sample")
 	}
@@ -69,7 +69,7 @@ func TestDemoLearnsBothWords(t *testing.T) {
 	if status != exitDone {
 		t.Fatal(stderr)
 	}
-	var guessed, last string
+	var guessed, forms string
 	for line := range strings.Lines(stdout) {
 		var step struct {
 			Form    string
@@ -78,9 +78,9 @@ func TestDemoLearnsBothWords(t *testing.T) {
 		if err := json.Unmarshal([]byte(line), &step); err != nil {
 			t.Fatal(err)
 		}
-		guessed, last = guessed+strings.Join(step.Unknown, " "), step.Form
+		guessed, forms = guessed+strings.Join(step.Unknown, " "), forms+step.Form
 	}
-	if guessed != "kill" || last != "(turn_off (tv lounge:room))" {
-		t.Errorf("it guessed round %q and ended with %s", guessed, last)
+	if guessed != "kill" || !strings.Contains(forms, `(turn_off (tv lounge:room))[{"name":"set_alarm"`) || !strings.HasSuffix(forms, `{"music":"jazz"}}]`) {
+		t.Errorf("it guessed round %q and gave %s", guessed, forms)
 	}
 }

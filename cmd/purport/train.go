@@ -7,13 +7,14 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/purport/purport/data"
-	"github.com/purport/purport/internal/atomicfile"
+	"github.com/purport/purport/internal/files/atomicfile"
+	"github.com/purport/purport/internal/language/text"
 	"github.com/purport/purport/internal/parser"
-	"github.com/purport/purport/internal/text"
 	"github.com/purport/purport/train"
 )
 
@@ -27,15 +28,17 @@ type trainFlags struct {
 func newTrainCommand() *cobra.Command {
 	var f trainFlags
 	cmd := withAction(&cobra.Command{
-		Use:   "train FILE -o MODEL",
+		Use:   "train [FILE] -o MODEL",
 		Short: "Train a model from a file of sentences and their logical forms",
 		Long: `Train a model from a file of sentences and their logical forms.
 
 The model file holds the training examples, so sharing it shares them; see
 --omit-examples. Ctrl-C leaves MODEL.checkpoint, and the same command with
 --resume ends at the same weights as an unbroken run.`,
-		Example: "  purport train examples.tsv --lexicon names.tsv -o home.safetensors",
-		Args:    cobra.ExactArgs(1),
+		Example: `  purport train examples.tsv --lexicon names.tsv -o home.safetensors
+  purport train intents.csv --encoder minilm -o intents.safetensors
+  purport train calls.jsonl --tools tools.json --encoder minilm -o assistant.safetensors`,
+		Args: cobra.MaximumNArgs(1),
 	}, f.run)
 	f.register(cmd)
 	flags, o := cmd.Flags(), &f.options
@@ -45,7 +48,8 @@ The model file holds the training examples, so sharing it shares them; see
 	flags.StringVar(&f.vectors, "vectors", "", "`file` of GloVe or word2vec vectors to start the words from")
 	flags.StringVar(&f.vectorsStem, "stem-vectors", "", "stem the vectors' words in this `language`, for sentences that come stemmed")
 	flags.StringVar(&o.Preset, "preset", "default", "default, paper or best; the other flags override it")
-	flags.StringVar(&o.Decoder, "decoder", "seq", "seq or tree")
+	flags.StringVar(&o.Decoder, "decoder", "auto", "seq, tree, memory or both; auto chooses from the examples")
+	flags.StringVar(&o.Encoder, "encoder", "lstm", "lstm, or a pretrained one: minilm, mpnet, multilingual, or the `NAME` of a hub model or a folder")
 	flags.IntVar(&f.pairs, "pairs", 0, "paraphrase pairs to mine; 0 turns paraphrase attention off")
 	flags.IntVar(&o.Hidden, "hidden", 0, "width of the states")
 	flags.IntVar(&o.Layers, "layers", 0, "LSTM layers in the encoder and in the decoder")
@@ -62,27 +66,45 @@ The model file holds the training examples, so sharing it shares them; see
 	return cmd
 }
 
-func (f *trainFlags) run(c *call, args []string) error {
-	if err := f.check(c, args[0]); err != nil {
+func (f *trainFlags) run(c *call, args []string) (err error) {
+	input := strings.Join(args, "")
+	if input == "" && f.pipeline.tools == "" {
+		return usagef("name a FILE of examples, or --tools")
+	}
+	if err := f.check(c, input); err != nil {
 		return err
 	}
-	examples, err := f.file.read(c, args[0])
-	if err != nil {
+	var examples []data.Example
+	if input != "" {
+		if examples, err = f.file.read(c, input); err != nil {
+			return err
+		}
+	}
+	if err := f.readOptions(c, input); err != nil {
 		return err
 	}
-	if err := f.readOptions(c); err != nil {
-		return err
+	ctx, interrupt := context.WithCancel(c.Context())
+	defer interrupt()
+	defer debug.SetGCPercent(debug.SetGCPercent(50))
+	f.options.Ready = func(fileSize int64) error {
+		// Until now there was nothing to save, and Ctrl-C ended the process at once.
+		context.AfterFunc(c.interruptible(), interrupt)
+		// From now on the heap is mostly buffers that live for the whole run and hold no
+		// pointers, so collecting early costs little and keeps the process near their size.
+		debug.SetGCPercent(5)
+		return atomicfile.CheckRoom(f.output, fileSize)
 	}
-	// The heap is mostly buffers that live for the whole run and hold no pointers,
-	// so collecting early costs little and keeps the process near their size.
-	defer debug.SetGCPercent(debug.SetGCPercent(5))
-	ctx, stop := c.interruptible()
-	defer stop()
 	progress, endProgress := c.trainingProgress()
-	f.options.Progress, f.options.Warn = progress, func(warning string) { c.warnf("%s", warning) }
+	downloading, endDownload := c.downloadProgress()
+	f.options.Progress, f.options.Downloading = progress, downloading
+	f.options.Warn = func(warning string) { c.warnf("%s", warning) }
 	m, report, err := train.Train(ctx, examples, f.options)
+	endDownload()
 	endProgress()
 	if errors.Is(err, context.Canceled) {
+		if _, err := os.Stat(f.options.Checkpoint); err != nil {
+			return errors.New("interrupted before any network began; nothing was saved")
+		}
 		return fmt.Errorf("interrupted; %s holds the state, and the same command with --resume continues", f.options.Checkpoint)
 	} else if err != nil {
 		return err
@@ -97,12 +119,34 @@ func (f *trainFlags) run(c *call, args []string) error {
 		c.printJSON(report)
 		return nil
 	}
-	c.printf("Trained on %d examples for %d epochs in %.1f s, on the %s.\n", report.Examples, report.Epochs, report.Seconds, report.Device)
-	if report.DevAccuracy != nil {
-		c.printf("Kept epoch %d, which has %.1f%% of %s right with a beam of 1.\n", report.BestEpoch, 100**report.DevAccuracy, f.dev)
-	}
-	c.printf("Wrote %s (%d parameters).\n", f.output, report.Parameters)
+	f.summarise(c, report)
 	return nil
+}
+
+// fewExamples is the number below which a pretrained encoder is worth its download.
+const fewExamples = 2000
+
+func (f *trainFlags) summarise(c *call, r train.Report) {
+	switch {
+	case r.Examples == 0:
+		c.printf("Learned the tools from their names and descriptions in %.1f s, on the %s.\n", r.Seconds, r.Device)
+	case r.Decoder == "memory":
+		c.printf("Remembered %d examples in %.1f s, on the %s.\n", r.Examples, r.Seconds, r.Device)
+	default:
+		c.printf("Trained on %d examples for %d epochs in %.1f s, on the %s.\n", r.Examples, r.Epochs, r.Seconds, r.Device)
+	}
+	if r.DevAccuracy != nil {
+		c.printf("Kept epoch %d, which has %.1f%% of %s right with a beam of 1.\n", r.BestEpoch, 100**r.DevAccuracy, f.dev)
+	}
+	c.printf("Wrote %s, whose decoder is %s.\n", f.output, map[string]string{
+		"seq":    fmt.Sprintf("a sequence network (%d parameters)", r.Parameters),
+		"tree":   fmt.Sprintf("a tree network (%d parameters)", r.Parameters),
+		"memory": fmt.Sprintf("a memory (%d vectors)", r.Remembered),
+		"both":   fmt.Sprintf("both a memory (%d vectors) and a network (%d parameters)", r.Remembered, r.Parameters),
+	}[r.Decoder])
+	if r.Examples < fewExamples && !c.Flags().Changed("encoder") {
+		c.printf("With so few examples, --encoder minilm understands more wordings. It downloads 90 MB once.\n")
+	}
 }
 
 // check finds what would waste a run, before it starts.
@@ -128,7 +172,7 @@ func (f *trainFlags) check(c *call, input string) error {
 	if err := f.options.Check(); err != nil {
 		return usageError{err}
 	}
-	if err := refuseOverwrite("-o", f.output, input, f.file.FormsFile, f.dev, f.devForms, f.vectors, f.pipeline.lexicon); err != nil {
+	if err := refuseOverwrite("-o", f.output, input, f.file.FormsFile, f.dev, f.devForms, f.vectors, f.pipeline.lexicon, f.pipeline.tools); err != nil {
 		return err
 	}
 	if _, err := os.Stat(f.options.Checkpoint); err == nil && !f.options.Resume {
@@ -141,13 +185,14 @@ func (f *trainFlags) check(c *call, input string) error {
 }
 
 // readOptions reads the files that the flags name.
-func (f *trainFlags) readOptions(c *call) error {
+func (f *trainFlags) readOptions(c *call, examples string) error {
 	o := &f.options
-	prepared, err := f.pipeline.options()
+	prepared, err := f.pipeline.options(examples)
 	if err != nil {
 		return err
 	}
-	o.Lexicon, o.Stem, o.Unordered = prepared.Lexicon, prepared.Stem, prepared.Unordered
+	o.Tools = prepared.Tools
+	o.Lexicon, o.Stem, o.Unordered, o.NoInducedNames = prepared.Lexicon, prepared.Stem, prepared.Unordered, prepared.NoInducedNames
 	if f.dev != "" {
 		if o.Dev, err = f.file.readWith(c, f.dev, f.devForms, "--dev-forms"); err != nil {
 			return err

@@ -2,6 +2,7 @@ package world
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -40,14 +41,10 @@ func (a *Application) checkProps(props Props, fields Fields) error {
 			return fmt.Errorf("property %q: %w", name, err)
 		}
 	}
-	var missing []string
-	for name := range fields {
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		if _, found := props[name]; !found {
-			missing = append(missing, name)
+			return fmt.Errorf("property %q is missing; give it a value, or null", name)
 		}
-	}
-	if len(missing) > 0 {
-		return fmt.Errorf("property %q is missing; give it a value, or null", slices.Min(missing))
 	}
 	return nil
 }

@@ -111,16 +111,13 @@ func (a *Application) DecodeState(text []byte) (State, error) {
 }
 
 func explainJSON(text []byte, err error) error {
-	var syntax *json.SyntaxError
-	var mismatch *json.UnmarshalTypeError
-	switch {
-	case errors.As(err, &syntax):
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return fmt.Errorf("the state is not JSON at its line %d: %w", 1+bytes.Count(text[:min(int(syntax.Offset), len(text))], []byte("\n")), err)
-	case errors.As(err, &mismatch):
-		return fmt.Errorf(`the state has an unexpected %s at byte %d; give an object with "root" and a list of "entities"`, mismatch.Value, mismatch.Offset)
-	default:
-		return errors.New(`the state is empty or cut short; give an object with "root" and "entities"`)
 	}
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf(`the state has an unexpected %s at byte %d; give an object with "root" and a list of "entities"`, mismatch.Value, mismatch.Offset)
+	}
+	return errors.New(`the state is empty or cut short; give an object with "root" and "entities"`)
 }
 
 // resolver turns decoded JSON into values. It leaves wrong types to Check.

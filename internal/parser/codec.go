@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/purport/purport/internal/network"
-	"github.com/purport/purport/internal/pipeline"
-	"github.com/purport/purport/internal/vocab"
+	"github.com/purport/purport/decoder"
+	"github.com/purport/purport/internal/language/pipeline"
+	"github.com/purport/purport/internal/language/vocab"
+	"github.com/purport/purport/internal/parser/network"
 )
 
 // A Codec turns sentences and forms into ids, and ids back into symbols.
@@ -19,6 +20,8 @@ type Codec struct {
 	Series Series
 	// Copy says whether the network has a pointer.
 	Copy bool
+	// Spelt has the network read an unknown word as the known one that is spelt alike.
+	Spelt bool
 	// Quoting lists the heads under which training forms repeat their
 	// sentences' rare words. A word that the pointer puts anywhere else is still unknown.
 	Quoting []string
@@ -38,21 +41,26 @@ func NewCodec(c Codec) *Codec {
 
 // An Input is one reading of a sentence, as the network sees it.
 type Input struct {
-	Words  []int32
-	Copies []int32 // only with a pointer
+	decoder.Sentence
+	IDs []int32 // of the words
 
+	unknown  []bool // of each word, even if one that is spelt alike stands for it
 	codec    *Codec
 	renaming Renaming
 	beyond   []string // the symbols that only the pointer can yield
-	allowed  []bool
+	allowed  decoder.Placeholders
 }
 
 // Encode returns the network's input for a reading.
 func (c *Codec) Encode(s pipeline.Sentence) *Input {
-	in := &Input{codec: c, renaming: c.Series.Renaming(c.Pipeline, s.Words), Words: make([]int32, len(s.Words))}
+	in := &Input{codec: c, renaming: c.Series.Renaming(c.Pipeline, s.Words), IDs: make([]int32, len(s.Words)), unknown: make([]bool, len(s.Words))}
+	in.Sentence = decoder.Sentence{Words: s.Words, Vector: s.Vector, Vectors: s.Vectors}
 	in.allowed = append(make([]bool, 0, len(c.free)+len(s.Words)), c.free...)
 	for i, word := range s.Words {
-		in.Words[i] = c.Words.ID(in.renaming.Apply(word))
+		in.IDs[i] = c.Words.ID(in.renaming.Apply(word))
+		if in.unknown[i] = in.IDs[i] == vocab.Unknown; in.unknown[i] && c.Spelt {
+			in.IDs[i] = c.Words.Alike(word)
+		}
 		symbol := in.renaming.Apply(s.Copies[i])
 		id := in.id(symbol)
 		if id == vocab.Unknown && c.Copy {
@@ -84,7 +92,7 @@ func (in *Input) Example(symbols []string) network.Example {
 	for i, symbol := range symbols {
 		ids[i] = in.id(in.renaming.Apply(symbol))
 	}
-	return network.Example{Words: in.Words, Copies: in.Copies, Symbols: ids}
+	return network.Example{Words: in.IDs, Vectors: in.Vectors, Copies: in.Copies, Symbols: ids}
 }
 
 // symbols is the inverse of Example.

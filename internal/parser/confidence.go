@@ -1,15 +1,13 @@
 package parser
 
 import (
-	"context"
 	"math"
 	"slices"
 
-	"github.com/purport/purport/data"
-	"github.com/purport/purport/internal/confidence"
-	"github.com/purport/purport/internal/notation"
-	"github.com/purport/purport/internal/pipeline"
-	"github.com/purport/purport/internal/vocab"
+	"github.com/purport/purport/internal/language/notation"
+	"github.com/purport/purport/internal/language/pipeline"
+	"github.com/purport/purport/internal/language/vocab"
+	"github.com/purport/purport/internal/parser/confidence"
 )
 
 // LearnConfidence returns the value of Contents.Confidence for a training set.
@@ -47,8 +45,10 @@ func QuotingHeads(p *pipeline.Pipeline, instances []pipeline.Instance) (quoting 
 func (in *Input) outline(reading *pipeline.Sentence, symbols []string) confidence.Parse {
 	c, echo := in.codec, in.codec.Pipeline.Echo != nil
 	p := confidence.Parse{Words: make([]confidence.Word, len(in.Words)), Shape: make([]int32, 0, len(symbols))}
-	for i, id := range in.Words {
-		p.Words[i].ID = id
+	for i, id := range in.IDs {
+		if p.Words[i].ID = id; in.unknown[i] {
+			p.Words[i].ID = vocab.Unknown
+		}
 		if _, name := c.Pipeline.IsPlaceholder(reading.Words[i]); name && slices.Contains(symbols, reading.Copies[i]) {
 			p.Words[i].Role = confidence.Name
 		} else if name {
@@ -87,16 +87,28 @@ func (in *Input) outline(reading *pipeline.Sentence, symbols []string) confidenc
 
 func (h *Hypothesis) outline() confidence.Parse { return h.Input.outline(&h.Reading, h.Symbols) }
 
+// doubtfulShare keeps an assistant, which acts at 0.7, from acting on a doubtful form.
+const doubtfulShare = 0.67
+
+// leastLogProbability lets networks lower a memory's confidence but not raise it, since
+// it is calibrated without them.
+func (h *Hypothesis) leastLogProbability() float64 { return min(h.LogProbability, h.Recalled) }
+
 // Confidences returns the probability that each of a sentence's forms is right.
 // The others follow the best in the network's proportions, as far as a total of 1
 // allows.
 func (p *Parser) Confidences(hypotheses []Hypothesis) []float64 {
 	best := &hypotheses[0]
 	confidences := make([]float64, len(hypotheses))
-	if m := p.contents.Confidence; m != nil {
+	if r := p.contents.recall(); r != nil {
+		confidences[0] = r.Confidence(best.Familiarity, best.leastLogProbability())
+	} else if m := p.contents.Confidence; m != nil {
 		confidences[0] = m.Confidence(best.outline(), best.LogProbability)
 	} else {
 		confidences[0] = math.Exp(best.LogProbability)
+	}
+	if best.Doubtful {
+		confidences[0] *= doubtfulShare
 	}
 	left := 1 - confidences[0]
 	for i := 1; i < len(hypotheses) && !math.IsInf(hypotheses[i].LogProbability, -1); i++ {
@@ -110,7 +122,7 @@ func (p *Parser) Confidences(hypotheses []Hypothesis) []float64 {
 // embedding for, apart from names and from text that the form quotes.
 func (p *Parser) UnknownWords(h *Hypothesis) []string {
 	unknown := []string{}
-	if !slices.Contains(h.Input.Words, vocab.Unknown) {
+	if !slices.Contains(h.Input.unknown, true) {
 		return unknown
 	}
 	for i, word := range h.outline().Words {
@@ -119,22 +131,4 @@ func (p *Parser) UnknownWords(h *Hypothesis) []string {
 		}
 	}
 	return unknown
-}
-
-// Cases parses examples that training did not see, to fit the confidence to.
-func (p *Parser) Cases(ctx context.Context, examples []data.Example, threads int) ([]confidence.Case, error) {
-	cases := make([]confidence.Case, len(examples))
-	err := Each(ctx, len(examples), threads, func(i int) error {
-		hypotheses, err := p.Parse(examples[i].Sentence, Options{})
-		if err != nil {
-			return pipeline.Locate(examples[i], err)
-		}
-		if len(hypotheses) > 0 { // otherwise its features are zero, and it moves no weight
-			h := &hypotheses[0]
-			cases[i].Features = p.contents.Confidence.Features(h.outline(), h.LogProbability)
-			cases[i].Right = p.contents.Pipeline.Same(h.Form, examples[i].Form)
-		}
-		return nil
-	})
-	return cases, err
 }

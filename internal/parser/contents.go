@@ -6,12 +6,15 @@ import (
 	"sync"
 
 	"github.com/purport/purport/data"
-	"github.com/purport/purport/internal/confidence"
-	"github.com/purport/purport/internal/decoder"
-	"github.com/purport/purport/internal/device"
-	"github.com/purport/purport/internal/network"
-	"github.com/purport/purport/internal/reverse"
-	"github.com/purport/purport/internal/tensorfile"
+	"github.com/purport/purport/decoder"
+	"github.com/purport/purport/internal/engine/device"
+	"github.com/purport/purport/internal/files/tensorfile"
+	"github.com/purport/purport/internal/parser/calling"
+	"github.com/purport/purport/internal/parser/confidence"
+	"github.com/purport/purport/internal/parser/memory"
+	"github.com/purport/purport/internal/parser/network"
+	"github.com/purport/purport/internal/parser/pretrained"
+	"github.com/purport/purport/internal/parser/reverse"
 )
 
 // Contents is all that a model file holds.
@@ -19,7 +22,11 @@ type Contents struct {
 	*Codec
 	Architecture network.Architecture
 	Decoding     Decoding
-	Members      []network.Weights
+	// Members has the weights of each network. A model with a memory may have none.
+	Members    []tensorfile.Tensors
+	Pretrained *pretrained.Encoder
+	Memory     *memory.Memory
+	Glossary   calling.Glossary
 	// Reverse, if set, reranks the beam.
 	Reverse *reverse.Model
 	// Confidence, if set, calibrates the network's probabilities.
@@ -32,8 +39,15 @@ type Contents struct {
 	hashOnce sync.Once
 	hash     string
 
+	examplesOnce sync.Once
+	examples     []data.Example
+	examplesErr  error
+
 	indexOnce sync.Once
 	index     *exampleIndex
+
+	toolkitOnce sync.Once
+	tools       *toolkit
 }
 
 // Decoding is how a model parses unless told otherwise.
@@ -45,14 +59,17 @@ type Decoding struct {
 	// Smoothing is the label smoothing of training, which decoding undoes.
 	Smoothing float32 `json:"smoothing"`
 	// Rerank is the reverse model's weight beside the network's.
-	Rerank  float64         `json:"rerank,omitempty"`
+	Rerank float64 `json:"rerank,omitempty"`
+	// Recall is the memory's share in the log probabilities, where there are networks too.
+	Recall  float64         `json:"recall,omitempty"`
 	Grammar decoder.Grammar `json:"grammar,omitzero"`
 }
 
 // WithMembers returns the same contents with other weights.
-func (c *Contents) WithMembers(members []network.Weights) *Contents {
+func (c *Contents) WithMembers(members []tensorfile.Tensors) *Contents {
 	return &Contents{
 		Codec: c.Codec, Architecture: c.Architecture, Decoding: c.Decoding, Members: members,
+		Pretrained: c.Pretrained, Memory: c.Memory, Glossary: c.Glossary,
 		Reverse: c.Reverse, Confidence: c.Confidence, Recipe: c.Recipe, Examples: c.Examples,
 	}
 }
@@ -80,7 +97,13 @@ func EncodeExamples(examples []data.Example) string {
 var ErrNoExamples = errors.New("the model does not hold its training examples; train it again without --omit-examples")
 
 // TrainingSet decodes the examples, which most uses of a model never need.
+// The caller must not change them.
 func (c *Contents) TrainingSet() ([]data.Example, error) {
+	c.examplesOnce.Do(func() { c.examples, c.examplesErr = c.decodeExamples() })
+	return c.examples, c.examplesErr
+}
+
+func (c *Contents) decodeExamples() ([]data.Example, error) {
 	if c.Examples == "" {
 		return nil, ErrNoExamples
 	}

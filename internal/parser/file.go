@@ -12,17 +12,22 @@ import (
 	"strings"
 
 	"github.com/purport/purport/attention"
-	"github.com/purport/purport/internal/confidence"
-	"github.com/purport/purport/internal/network"
-	"github.com/purport/purport/internal/pipeline"
-	"github.com/purport/purport/internal/reverse"
-	"github.com/purport/purport/internal/tensorfile"
-	"github.com/purport/purport/internal/vocab"
+	"github.com/purport/purport/internal/files/tensorfile"
+	"github.com/purport/purport/internal/language/pipeline"
+	"github.com/purport/purport/internal/language/vocab"
+	"github.com/purport/purport/internal/parser/calling"
+	"github.com/purport/purport/internal/parser/confidence"
+	"github.com/purport/purport/internal/parser/memory"
+	"github.com/purport/purport/internal/parser/network"
+	"github.com/purport/purport/internal/parser/pretrained"
+	"github.com/purport/purport/internal/parser/reverse"
 )
 
 const (
-	fileKind    = "model"
-	fileVersion = 1
+	fileKind = "model"
+	// Version 2 adds the pretrained encoder, the memory and Codec.Spelt. A model with
+	// none of these is still written as version 1, so that its hash stays.
+	fileVersion = 2
 )
 
 // Limits on what a model file may ask for.
@@ -41,6 +46,7 @@ type settings struct {
 	Series       Series               `json:"series,omitempty"`
 	Confidence   *confidence.Model    `json:"confidence,omitempty"`
 	Quoting      []string             `json:"quoting,omitempty"`
+	Spelt        bool                 `json:"spelt,omitempty"`
 	Recipe       json.RawMessage      `json:"recipe,omitempty"`
 }
 
@@ -48,8 +54,8 @@ type settings struct {
 func MemberPrefix(member int) string { return fmt.Sprintf("member.%d.", member) }
 
 func (c *Contents) file() *tensorfile.File {
-	f := &tensorfile.File{Kind: fileKind, Version: fileVersion, Metadata: map[string]string{
-		"settings": mustJSON(settings{c.Architecture, network.AttentionName(c.Architecture.Attention), c.Decoding, len(c.Members), c.Series, c.Confidence, c.Quoting, c.Recipe}),
+	f := &tensorfile.File{Kind: fileKind, Version: 1, Metadata: map[string]string{
+		"settings": mustJSON(settings{c.Architecture, network.AttentionName(c.Architecture.Attention), c.Decoding, len(c.Members), c.Series, c.Confidence, c.Quoting, c.Spelt, c.Recipe}),
 		"pipeline": mustJSON(c.Pipeline),
 		"words":    mustJSON(c.Words.Tokens()),
 		"symbols":  mustJSON(c.Symbols.Tokens()),
@@ -60,6 +66,20 @@ func (c *Contents) file() *tensorfile.File {
 	}
 	if c.Reverse != nil {
 		f.Tensors = append(f.Tensors, c.Reverse.Tensor)
+	}
+	c.Glossary.Store(f)
+	var err error
+	if c.Pretrained != nil {
+		err = c.Pretrained.Store(f)
+	}
+	if c.Memory != nil {
+		err = errors.Join(err, c.Memory.Store(f))
+	}
+	if err != nil {
+		panic(err) // their types can always be encoded
+	}
+	if c.Pretrained != nil || c.Memory != nil || c.Spelt {
+		f.Version = 2
 	}
 	return f
 }
@@ -105,6 +125,19 @@ func Load(path string, mechanism attention.Mechanism) (*Contents, error) {
 	if err != nil {
 		return nil, err
 	}
+	return usable(path, f, mechanism)
+}
+
+// Read is Load from a reader, which messages call name.
+func Read(name string, r io.Reader, mechanism attention.Mechanism) (*Contents, error) {
+	f, err := tensorfile.Read(name, r, fileKind, fileVersion)
+	if err != nil {
+		return nil, err
+	}
+	return usable(name, f, mechanism)
+}
+
+func usable(path string, f *tensorfile.File, mechanism attention.Mechanism) (*Contents, error) {
 	c, err := readContents(f, mechanism)
 	if errors.Is(err, errOtherAttention) {
 		return nil, fmt.Errorf("%s %w", path, err)
@@ -135,7 +168,7 @@ func readContents(f *tensorfile.File, mechanism attention.Mechanism) (*Contents,
 	if s.Architecture.Attention = mechanism; s.Attention != network.AttentionName(mechanism) {
 		return nil, fmt.Errorf("was trained with the attention %q; %w", s.Attention, errOtherAttention)
 	}
-	codec := Codec{Pipeline: &p, Series: s.Series, Quoting: s.Quoting, Copy: s.Architecture.Copy}
+	codec := Codec{Pipeline: &p, Series: s.Series, Quoting: s.Quoting, Spelt: s.Spelt, Copy: s.Architecture.Copy}
 	var err error
 	if codec.Words, err = vocab.New(words); err != nil {
 		return nil, err
@@ -147,6 +180,9 @@ func readContents(f *tensorfile.File, mechanism attention.Mechanism) (*Contents,
 		Codec: NewCodec(codec), Architecture: s.Architecture, Decoding: s.Decoding,
 		Confidence: s.Confidence, Recipe: s.Recipe, Examples: f.Metadata["examples"], hash: f.Checksum,
 	}
+	if err := c.readRecall(f, s.Members); err != nil {
+		return nil, err
+	}
 	for member := range s.Members {
 		weights, err := c.Architecture.Take(f.Tensors, MemberPrefix(member))
 		if err != nil {
@@ -154,10 +190,35 @@ func readContents(f *tensorfile.File, mechanism attention.Mechanism) (*Contents,
 		}
 		c.Members = append(c.Members, weights)
 	}
-	if links := network.Weights(f.Tensors).Find(reverse.TensorName); links != nil {
+	if links := f.Tensors.Find(reverse.TensorName); links != nil {
 		c.Reverse, err = reverse.New(*links)
 	}
 	return c, err
+}
+
+// readRecall reads the pretrained encoder and the memory, if the file has them.
+func (c *Contents) readRecall(f *tensorfile.File, members int) (err error) {
+	if c.Pretrained, err = pretrained.Stored(f); err != nil {
+		return err
+	}
+	shape := memory.Shape{Symbols: c.Symbols.Len(), Copies: c.Copy}
+	if c.Pretrained != nil {
+		shape.Sentence, shape.Word = c.Pretrained.Model.Config.Hidden, c.Pretrained.WordWidth()
+	}
+	if c.Pretrained != nil && c.Pipeline.Tools != nil {
+		if c.Glossary, err = calling.StoredGlossary(f, c.Pipeline.Tools, shape.Sentence); err != nil {
+			return err
+		}
+	}
+	switch c.Memory, err = memory.Stored(f, shape); {
+	case err != nil:
+		return err
+	case members == 0 && c.Memory == nil:
+		return errors.New("it has neither a network nor a memory")
+	case members > 0 && c.Architecture.Pretrained != shape.Word:
+		return errors.New("its networks do not fit its encoder")
+	}
+	return nil
 }
 
 func (s *settings) check(words, symbols []string) error {
@@ -167,9 +228,9 @@ func (s *settings) check(words, symbols []string) error {
 		return errors.New("its vocabularies do not fit its weights")
 	case len(symbols) < 2 || !slices.Equal(symbols[:2], []string{"(", ")"}):
 		return errors.New("its symbols lack the brackets")
-	case s.Members < 1 || s.Members > MaxMembers:
+	case s.Members < 0 || s.Members > MaxMembers:
 		return fmt.Errorf("it claims %d networks", s.Members)
-	case d.Beam < 1 || d.Beam > MaxBeam || d.MaxSteps < 1 || d.MaxSteps > maxFormSteps || d.Smoothing < 0 || d.Smoothing >= 1 || d.Rerank < 0 || d.Rerank > maxRerank:
+	case d.Beam < 1 || d.Beam > MaxBeam || d.MaxSteps < 1 || d.MaxSteps > maxFormSteps || d.Smoothing < 0 || d.Smoothing >= 1 || d.Rerank < 0 || d.Rerank > maxRerank || d.Recall < 0 || d.Recall > 1:
 		return errors.New("its decoding settings are out of range")
 	}
 	if s.Confidence != nil {

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/purport/purport/data"
-	"github.com/purport/purport/internal/pipeline"
+	"github.com/purport/purport/internal/language/pipeline"
 )
 
 // A Neighbour is a training example, and the cosine of its sentence with another.
@@ -106,4 +106,16 @@ func (c *Contents) terms(words []string) []term {
 	}
 	slices.SortFunc(terms, func(a, b term) int { return cmp.Or(strings.Compare(a[0], b[0]), strings.Compare(a[1], b[1])) })
 	return slices.Compact(terms)
+}
+
+// Deciding returns up to n of the training examples that spoke for a memory's form.
+// A model that was saved without its examples has none.
+func (c *Contents) Deciding(h *Hypothesis, n int) (deciding []Neighbour) {
+	examples, _ := c.TrainingSet()
+	for _, e := range h.Examples {
+		if e.Example < len(examples) && len(deciding) < n {
+			deciding = append(deciding, Neighbour{examples[e.Example], float64(min(max(e.Similarity, 0), 1))})
+		}
+	}
+	return deciding
 }

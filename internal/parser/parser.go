@@ -6,15 +6,13 @@ package parser
 import (
 	"sync"
 
-	"github.com/purport/purport/internal/device"
-	"github.com/purport/purport/internal/device/open"
-	"github.com/purport/purport/internal/network"
+	"github.com/purport/purport/internal/engine/device"
+	"github.com/purport/purport/internal/engine/device/open"
+	"github.com/purport/purport/internal/engine/graph"
+	"github.com/purport/purport/internal/parser/pretrained"
 )
 
 // A Parser never changes, and is safe for concurrent use.
-//
-// Package model's Model is this type under another name, so it must have no
-// exported or embedded field.
 type Parser struct {
 	contents *Contents
 	engine   *engine
@@ -25,8 +23,10 @@ type Parser struct {
 
 // An engine is the networks on their device, and the sessions that run them.
 type engine struct {
-	members []*network.Frozen
-	shared  sync.Map // see Shared
+	members  []*graph.Frozen
+	reader   *pretrained.Reader
+	borrowed bool     // whether the reader is another engine's
+	shared   sync.Map // see Shared
 
 	mutex  sync.Mutex // guards the rest
 	device device.Device
@@ -39,18 +39,29 @@ func New(contents *Contents, deviceName string) (*Parser, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newOn(contents, d)
+	return newOn(contents, d, nil)
 }
 
-// With returns a parser of other contents on the same hardware. Close it first.
-func (p *Parser) With(contents *Contents) (*Parser, error) { return newOn(contents, p.Fork()) }
+// With returns a parser of other networks on the same hardware. Close it first.
+func (p *Parser) With(contents *Contents) (*Parser, error) {
+	return newOn(contents, p.Fork(), p.engine.reader)
+}
 
-func newOn(contents *Contents, d device.Device) (*Parser, error) {
-	e := &engine{device: d}
-	for _, weights := range contents.Members {
-		frozen, err := contents.Architecture.Freeze(d, weights)
+func newOn(contents *Contents, d device.Device, reader *pretrained.Reader) (_ *Parser, err error) {
+	e := &engine{device: d, reader: reader, borrowed: reader != nil}
+	defer func() {
 		if err != nil {
-			d.Close()
+			e.close()
+		}
+	}()
+	if contents.Pretrained != nil && reader == nil {
+		if e.reader, err = contents.Pretrained.On(d.Fork(), contents.Words); err != nil {
+			return nil, err
+		}
+	}
+	for _, weights := range contents.Members {
+		frozen, err := graph.Freeze(d, weights)
+		if err != nil {
 			return nil, err
 		}
 		e.members = append(e.members, frozen)
@@ -62,7 +73,10 @@ func newOn(contents *Contents, d device.Device) (*Parser, error) {
 func (p *Parser) Contents() *Contents { return p.contents }
 
 // Members returns the networks of the ensemble, usually one.
-func (p *Parser) Members() []*network.Frozen { return p.engine.members }
+func (p *Parser) Members() []*graph.Frozen { return p.engine.members }
+
+// DeviceName describes the hardware and the kernels in use.
+func (p *Parser) DeviceName() string { return p.engine.device.Name() }
 
 // Fork returns a device that can read the members' weights. The caller closes it.
 func (p *Parser) Fork() device.Device {
@@ -74,34 +88,20 @@ func (p *Parser) Fork() device.Device {
 // Close releases the device. No parse may be under way, or follow. A view
 // releases only what it does not share with its base.
 func (p *Parser) Close() {
-	if p.base != nil && p.base.engine == p.engine {
-		return
+	if p.base == nil || p.base.engine != p.engine {
+		p.engine.close()
 	}
-	p.engine.mutex.Lock()
-	defer p.engine.mutex.Unlock()
-	for _, s := range p.engine.idle {
+}
+
+func (e *engine) close() {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	for _, s := range e.idle {
 		s.device.Close()
 	}
-	p.engine.idle = nil
-	p.engine.device.Close()
-}
-
-// acquire returns a session that no other goroutine uses, until release.
-func (p *Parser) acquire() *session {
-	e := p.engine
-	e.mutex.Lock()
-	if last := len(e.idle) - 1; last >= 0 {
-		s := e.idle[last]
-		e.idle = e.idle[:last]
-		e.mutex.Unlock()
-		return s
+	if !e.borrowed {
+		e.reader.Close()
 	}
-	e.mutex.Unlock()
-	return newSession(p.Fork(), e.members)
-}
-
-func (p *Parser) release(s *session) {
-	p.engine.mutex.Lock()
-	defer p.engine.mutex.Unlock()
-	p.engine.idle = append(p.engine.idle, s)
+	e.idle = nil
+	e.device.Close()
 }

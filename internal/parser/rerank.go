@@ -5,13 +5,13 @@ import (
 	"math"
 	"slices"
 
-	"github.com/purport/purport/internal/decoder"
-	"github.com/purport/purport/internal/network"
-	"github.com/purport/purport/internal/pipeline"
+	"github.com/purport/purport/decoder"
+	"github.com/purport/purport/internal/language/lattice"
+	"github.com/purport/purport/internal/parser/network"
 )
 
 // rerankMargin is how far behind the best a form may be, in nats, and still be
-// worth finishing for the reverse model.
+// worth finishing for the reverse model or the memory to judge.
 const rerankMargin = 6
 
 // rerank shares the forms' probability out anew, by how well each explains the
@@ -23,9 +23,9 @@ func (c *Contents) rerank(forms []decoder.Form, in *Input) {
 	before, after := math.Inf(-1), math.Inf(-1)
 	for i := range forms {
 		f := &forms[i]
-		before = pipeline.LogAdd(before, f.LogProbability)
-		f.LogProbability += c.Decoding.Rerank * c.Reverse.LogLikelihood(network.Example{Words: in.Words, Copies: in.Copies, Symbols: f.Symbols}, c.Symbols.Len())
-		after = pipeline.LogAdd(after, f.LogProbability)
+		before = lattice.LogAdd(before, f.LogProbability)
+		f.LogProbability += c.Decoding.Rerank * c.Reverse.LogLikelihood(network.Example{Words: in.IDs, Copies: in.Copies, Symbols: f.Symbols}, c.Symbols.Len())
+		after = lattice.LogAdd(after, f.LogProbability)
 	}
 	for i := range forms {
 		forms[i].LogProbability += min(before, 0) - after

@@ -1,93 +1,102 @@
 package parser
 
 import (
-	"github.com/purport/purport/internal/decoder"
-	"github.com/purport/purport/internal/device"
-	"github.com/purport/purport/internal/encoder"
-	"github.com/purport/purport/internal/kernel"
-	"github.com/purport/purport/internal/network"
+	"github.com/purport/purport/decoder"
+	"github.com/purport/purport/internal/engine/device"
+	"github.com/purport/purport/internal/parser/memory"
+	"github.com/purport/purport/internal/parser/network"
 )
 
-// A session searches for one sentence's forms at a time. An ensemble's
-// probability for a symbol is the mean of its members'.
+// A session is the encoders and decoders that parse one sentence at a time.
 type session struct {
-	device  device.Device
-	kernels *kernel.Set
-	runners []*network.Runner
-	search  decoder.Search
-	scorer  *scorer // made when first needed
+	*Contents
+	device   device.Device
+	encoders []*network.Runner
+	// A model has either decoder, or both.
+	networks, memory decoder.Decoder
+	// These are made when first needed.
+	scorer *scorer
+	voter  *memory.Voter
 
-	input     *Input
-	place     encoder.Place
-	smoothing float32
-	// attention, if not nil, collects the first member's weights for each state.
-	attention [][]float32
-
-	probabilities, row []float32
+	input    decoder.Input
+	brackets decoder.Brackets
 }
 
-func newSession(d device.Device, members []*network.Frozen) *session {
-	s := &session{device: d, kernels: kernel.Available()[0]}
-	for _, member := range members {
-		s.runners = append(s.runners, member.NewRunner(d))
+func (p *Parser) newSession() *session {
+	s, a := &session{Contents: p.contents, device: p.Fork()}, p.contents.Architecture
+	s.brackets = decoder.Brackets{Grammar: s.Decoding.Grammar, Tree: a.Tree, Symbols: a.Symbols}
+	for _, member := range p.engine.members {
+		s.encoders = append(s.encoders, a.NewRunner(s.device, member))
 	}
-	s.search.Decoder, s.search.Score = members[0].Decoder(), s.score
+	if len(s.encoders) > 0 {
+		s.networks = a.Decoder().Trained(s.device, p.engine.members, s.Decoding.Smoothing)
+	}
+	if s.Memory != nil {
+		s.memory = s.Memory.NewDecoder()
+	}
 	return s
 }
 
-func (s *session) run(in *Input, decoding Decoding, wanted int, attention bool) []decoder.Form {
-	s.input, s.smoothing, s.attention = in, decoding.Smoothing, nil
-	if attention {
-		s.attention = [][]float32{nil} // the context has none
+func (s *session) begin(in *Input) {
+	s.input = decoder.Input{
+		Sentence: in.Sentence, States: s.input.States[:0], Symbols: len(in.allowed),
+		Constraints: append(s.input.Constraints[:0], &in.allowed),
 	}
-	for _, runner := range s.runners {
-		s.place = runner.Encode(in.Words)
-	}
-	s.search.Beam, s.search.MaxSteps = decoding.Beam, decoding.MaxSteps+2*len(in.Copies)
-	s.search.Allowed, s.search.Copies, s.search.Grammar = in.allowed, in.Copies, decoding.Grammar
-	return s.search.Run(wanted)
 }
 
-func (s *session) score(step *decoder.Step) []float32 {
-	count, width := len(step.Inputs), len(s.input.allowed)
-	s.probabilities = append(s.probabilities[:0], make([]float32, count*width)...)
-	// Smoothing taught the network never to exceed 1 − smoothing. Left as it is,
-	// that would tax every symbol, and so favour short forms.
-	share := 1 / (float32(len(s.runners)) * (1 - s.smoothing))
-	for _, runner := range s.runners {
-		logits, scores := runner.Step(step)
-		symbols, positions := len(logits)/count, len(scores)/count
-		for i := range count {
-			s.row = append(append(s.row[:0], logits[i*symbols:][:symbols]...), scores[i*positions:][:positions]...)
-			s.kernels.Softmax(s.row, s.row)
-			sum := s.probabilities[i*width:][:width]
-			s.kernels.AddScaled(sum[:symbols], s.row, share)
-			for word, symbol := range s.input.Copies {
-				if symbol >= 0 {
-					sum[symbol] += share * s.row[symbols+int(s.place.Word(word))]
-				}
-			}
-		}
+func (s *session) decode(in *Input, o decoder.Options) []decoder.Form {
+	s.begin(in)
+	switch {
+	case s.memory == nil:
+		return s.search(in, o)
+	case s.networks == nil:
+		return s.memory.Decode(&s.input, o)
 	}
-	for i, p := range s.probabilities {
-		if p > 1 {
-			s.probabilities[i] = 1
-		}
-	}
-	if s.attention != nil {
-		s.keepAttention(count)
-	}
-	return s.probabilities
+	wider := o
+	wider.Beam = max(o.Beam, recalledForms)
+	recalled := s.memory.Decode(&s.input, wider)
+	forms := together(s.search(in, o), recalled, s.Decoding.Recall)
+	return forms[:min(len(forms), o.Beam)]
 }
 
-// keepAttention records the latest step's weights on the words, in their order.
-func (s *session) keepAttention(count int) {
-	weights := s.runners[0].Attention()
-	for i := range count {
-		row := make([]float32, len(s.input.Words))
-		for word := range row {
-			row[word] = weights[i*len(weights)/count+int(s.place.Word(word))]
-		}
-		s.attention = append(s.attention, row)
+// search returns the networks' forms.
+func (s *session) search(in *Input, o decoder.Options) []decoder.Form {
+	s.brackets.MaxSteps = s.Decoding.MaxSteps + 2*len(in.Copies)
+	s.input.Constraints = append(s.input.Constraints, &s.brackets)
+	for _, e := range s.encoders {
+		s.input.States = append(s.input.States, e.Encode(in.IDs, in.Vectors))
 	}
+	if s.Reverse != nil || s.memory != nil || s.Pipeline.Tools != nil {
+		o.Margin = rerankMargin
+	}
+	forms := s.networks.Decode(&s.input, o)
+	s.rerank(forms, in)
+	return forms
+}
+
+// inSession does work in a session that no other goroutine uses, and returns the
+// device's failure.
+func (p *Parser) inSession(work func(*session)) error {
+	s := p.engine.takeIdle()
+	if s == nil {
+		s = p.newSession()
+	}
+	work(s)
+	if err := s.device.Sync(); err != nil {
+		s.device.Close()
+		return err
+	}
+	p.engine.mutex.Lock()
+	defer p.engine.mutex.Unlock()
+	p.engine.idle = append(p.engine.idle, s)
+	return nil
+}
+
+func (e *engine) takeIdle() (s *session) {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	if last := len(e.idle) - 1; last >= 0 {
+		s, e.idle = e.idle[last], e.idle[:last]
+	}
+	return s
 }

@@ -3,7 +3,7 @@ package report
 import (
 	"math"
 
-	"github.com/purport/purport/internal/confidence"
+	"github.com/purport/purport/internal/parser/confidence"
 	"github.com/purport/purport/model"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/purport/purport/internal/vocab"
+	"github.com/purport/purport/internal/language/vocab"
 	"github.com/purport/purport/model"
 )
 

@@ -3,7 +3,7 @@ package report
 import (
 	"slices"
 
-	"github.com/purport/purport/internal/notation"
+	"github.com/purport/purport/internal/language/notation"
 )
 
 // A change says how a node differs from the other tree. It is a CSS class too.

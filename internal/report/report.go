@@ -11,7 +11,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/purport/purport/internal/notation"
+	"github.com/purport/purport/internal/language/notation"
 	"github.com/purport/purport/internal/parser"
 	"github.com/purport/purport/model"
 )
@@ -45,7 +45,7 @@ type entry struct {
 // Write reports the score that a model got, with the given options, on the named
 // file of examples.
 func Write(w io.Writer, name string, m *model.Model, o model.Options, score model.Score) error {
-	contents := (*parser.Parser)(m).Contents()
+	contents := parser.Of(m).Contents()
 	p := page{Name: name, Hash: m.Hash(), Score: score, Calibration: newCalibration(score.Outcomes), UnknownWords: unknownWords(score.Outcomes)}
 	outlineOf := func(form string) []node {
 		symbols, _ := contents.Pipeline.Tokens(form) // a form that cannot be read has no nodes

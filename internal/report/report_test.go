@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/purport/purport/internal/notation"
-	"github.com/purport/purport/internal/vocab"
+	"github.com/purport/purport/internal/language/notation"
+	"github.com/purport/purport/internal/language/vocab"
 )
 
 func outlineOf(t *testing.T, form string) []node {

@@ -6,7 +6,12 @@
 // people's sentences, so a score on them is no benchmark.
 package sample
 
-import _ "embed" // for the files below
+import (
+	_ "embed" // for the files below
+	"strings"
+
+	"github.com/purport/purport/data"
+)
 
 //go:generate go run ./generate
 
@@ -27,3 +32,39 @@ var Test string
 //
 //go:embed lexicon.tsv
 var Lexicon string
+
+var (
+	//go:embed tools.json
+	tools string
+	//go:embed calls.jsonl
+	calls string
+)
+
+// Tools returns four tools.
+func Tools() []data.Tool { return must(data.ParseTools("tools.json", strings.NewReader(tools))) }
+
+// Calls returns a few examples of each of them.
+func Calls() []data.Example {
+	return must(data.ParseExamples("calls.jsonl", strings.NewReader(calls), data.ReadOptions{}))
+}
+
+// TrainingSet returns the examples of Train.
+func TrainingSet() []data.Example {
+	return must(data.ParseExamples("train.tsv", strings.NewReader(Train), data.ReadOptions{}))
+}
+
+// TestSet returns the examples of Test.
+func TestSet() []data.Example {
+	return must(data.ParseExamples("test.tsv", strings.NewReader(Test), data.ReadOptions{}))
+}
+
+// Names returns the names of Lexicon.
+func Names() *data.Lexicon { return must(data.ParseLexicon("lexicon.tsv", strings.NewReader(Lexicon))) }
+
+// must is for the embedded files, which only a broken build could fail to read.
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}

@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"github.com/purport/purport/data"
-	"github.com/purport/purport/internal/servetest"
+	"github.com/purport/purport/internal/server/servetest"
 	"github.com/purport/purport/model"
 )
 
@@ -141,6 +141,17 @@ func TestMetrics(t *testing.T) {
 	r.expectMetric(`request_seconds_bucket{route="POST /v1/parse",le="+Inf"}`, 2)
 	r.expectMetric("sentences_total", 1)
 	r.expectMetric("cache_users", 1)
+
+	for _, bound := range strings.Fields("0.0005 0.001 0.0025 0.005 0.01 0.025 0.05 0.1 0.25 1 5") {
+		r.expectMetric(`request_seconds_bucket{route="GET /livez",le="`+bound+`"}`, 0)
+	}
+	for _, series := range strings.Fields(`degraded_parses_total replays_total reloads_total{result="ok"} reloads_total{result="failed"}
+		queued{queue="parse"} queued{queue="lesson"} queued{queue="replay"} store_up cache_bytes heap_live_bytes goroutines`) {
+		if _, err := r.Metric(series); err != nil {
+			t.Error(err)
+		}
+	}
+	r.expectMetric(`model_info{model="`+r.expect(200, "", "GET", "/livez", "").Header.Get("Purport-Model")+`"}`, 1)
 
 	sample, family := regexp.MustCompile(`^\w+(\{\w+="[^"]*"(,\w+="[^"]*")*\})? [0-9.e+-]+\n$`), "none"
 	for line := range strings.Lines(string(r.expect(200, "", "GET", "/metrics", "").Body)) {

@@ -3,25 +3,9 @@ package server
 import (
 	"math"
 	"sync"
-	"time"
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
-
-	"github.com/purport/purport/finetune"
-	"github.com/purport/purport/internal/store"
-	"github.com/purport/purport/model"
 )
-
-// A profile is one user's lessons, ready for one model. It never changes.
-type profile struct {
-	lessons  *finetune.Lessons
-	model    *model.Model // the shared model, seen through the lessons
-	revision store.Revision
-	// asOf is a time at which the store had no later revision.
-	asOf time.Time
-	// storedBytes is the size of the lessons in the store.
-	storedBytes int
-}
 
 // bytes estimates the memory that a cached profile holds on to.
 func (p profile) bytes(user string) int { return 512 + len(user) + 4*p.storedBytes }
@@ -46,14 +30,12 @@ func (c *cache) get(user string) (profile, bool) {
 }
 
 // put keeps and returns the later of p and the user's cached profile, so that a slow
-// read cannot undo a write that overtook it.
+// read cannot undo a write or a replay that overtook it.
 func (c *cache) put(user string, p profile) profile {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if old, ok := c.profiles.Peek(user); ok {
-		if old.asOf.After(p.asOf) {
-			return old
-		}
+		p = later(old, p)
 		c.bytes -= old.bytes(user)
 	}
 	c.profiles.Add(user, p)
@@ -63,10 +45,26 @@ func (c *cache) put(user string, p profile) profile {
 	return p
 }
 
-func (c *cache) remove(user string) {
+// later returns the later revision, or of one revision the later model and the later check.
+func later(a, b profile) profile {
+	if a.asOf.After(b.asOf) {
+		a, b = b, a
+	}
+	if a.revision == b.revision && a.on != nil && !b.reaches(a.on) {
+		a.asOf = b.asOf
+		return a
+	}
+	return b
+}
+
+func (c *cache) removeIf(unwanted func(profile) bool) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	c.profiles.Remove(user)
+	for _, user := range c.profiles.Keys() {
+		if p, _ := c.profiles.Peek(user); unwanted(p) {
+			c.profiles.Remove(user)
+		}
+	}
 }
 
 func (c *cache) size() (users, bytes int) {

@@ -9,11 +9,9 @@ import (
 	"testing"
 
 	"github.com/purport/purport/data"
-	"github.com/purport/purport/internal/ablate"
-	"github.com/purport/purport/internal/recipe"
 	"github.com/purport/purport/internal/sample"
-	"github.com/purport/purport/internal/servetest"
-	"github.com/purport/purport/internal/store"
+	"github.com/purport/purport/internal/server/servetest"
+	"github.com/purport/purport/internal/server/store"
 	"github.com/purport/purport/model"
 	"github.com/purport/purport/train"
 )
@@ -50,8 +48,8 @@ func trainOn(texts ...string) *model.Model {
 		}
 	}
 	lexicon := must(data.ParseLexicon("sample", strings.NewReader(sample.Lexicon)))
-	greedy := ablate.With(context.Background(), func(r *recipe.Recipe) { r.Beam, r.Rerank = 1, 0 })
-	m, _, err := train.Train(greedy, examples, train.Options{Lexicon: lexicon, Hidden: 48, Members: 1, Pairs: new(0), Threads: 1})
+	greedy := map[string]any{"beam": 1, "rerank": 0}
+	m, _, err := train.Train(context.Background(), examples, train.Options{Recipe: greedy, Lexicon: lexicon, Hidden: 48, Members: 1, Pairs: new(0), Threads: 1})
 	return must(m, err)
 }
 
@@ -142,7 +140,7 @@ func meaning(p servetest.Parse) string {
 
 func (r *replica) expectMeaning(user, form, status string) {
 	r.t.Helper()
-	if got, err := r.Parse(user, probe); err != nil || meaning(got) != form || got.Lessons != status {
+	if got, err := r.Parse(user, probe); err != nil || meaning(got) != form || got.Lessons != status || (got.Confidence == 0) != (status == "unavailable") {
 		r.t.Errorf("%q: got %+v (%v), want %q with %q lessons", user, got, err, form, status)
 	}
 }

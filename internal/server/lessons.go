@@ -1,19 +1,17 @@
 package server
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"strconv"
 
 	"github.com/purport/purport/data"
 	"github.com/purport/purport/finetune"
+	"github.com/purport/purport/model"
 )
 
 func (s *Server) teach(r *request) (any, error) {
-	user, err := r.user()
-	if err != nil {
-		return nil, err
-	}
 	var body struct {
 		Pairs []data.Pair `json:"pairs"`
 	}
@@ -23,20 +21,25 @@ func (s *Server) teach(r *request) (any, error) {
 	if err := checkPairs(body.Pairs); err != nil {
 		return nil, err
 	}
+	unlock, err := s.users.lock(r.Context(), r.user)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
 	var lesson finetune.Lesson
-	err = s.update(r.Context(), r.generation, user, func(lessons *finetune.Lessons) (_ *finetune.Lessons, err error) {
+	err = s.update(r.Context(), r, func(ctx context.Context, m *model.Model, lessons *finetune.Lessons) (_ *finetune.Lessons, err error) {
 		if len(lessons.List()) >= s.config.MaxLessons {
 			return nil, &apiError{http.StatusTooManyRequests, "too_many_lessons",
 				fmt.Sprintf("a user may have %d lessons; forget one first", s.config.MaxLessons)}
 		}
-		lessons, lesson, err = finetune.Teach(r.Context(), r.model, lessons, body.Pairs, finetune.Options{})
+		lessons, lesson, err = finetune.Teach(ctx, m, lessons, body.Pairs, finetune.Options{})
 		return lessons, err
 	})
 	if err != nil {
 		return nil, err
 	}
 	if s.config.LogSentences {
-		s.config.Log.Info("taught", "user", user, "pairs", body.Pairs)
+		s.config.Log.Info("taught", "user", r.user, "pairs", body.Pairs)
 	}
 	return struct {
 		finetune.Lesson
@@ -63,11 +66,12 @@ func checkPairs(pairs []data.Pair) error {
 }
 
 func (s *Server) listLessons(r *request) (any, error) {
-	user, err := r.user()
+	_, leave, err := s.users.enter(r.user)
 	if err != nil {
 		return nil, err
 	}
-	p, err := s.load(r.Context(), r.generation, user)
+	defer leave()
+	p, err := s.ready(r.Context(), r)
 	if err != nil {
 		return nil, err
 	}
@@ -77,24 +81,46 @@ func (s *Server) listLessons(r *request) (any, error) {
 	}{p.lessons.List(), r.hash}, nil
 }
 
+// forget goes on when its request has ended, or one that takes longer than a request
+// may could never be done.
 func (s *Server) forget(r *request) (any, error) {
-	user, err := r.user()
-	if err != nil {
-		return nil, err
-	}
 	id, err := strconv.Atoi(r.PathValue("id"))
 	if err != nil {
 		return nil, finetune.ErrNoLesson
 	}
-	return nil, s.update(r.Context(), r.generation, user, func(lessons *finetune.Lessons) (*finetune.Lessons, error) {
-		return lessons.Forget(r.Context(), r.model, id)
-	})
-}
-
-func (s *Server) eraseUser(r *request) (any, error) {
-	user, err := r.user()
+	unlock, err := s.users.lock(r.Context(), r.user)
 	if err != nil {
 		return nil, err
 	}
-	return nil, s.erase(r.Context(), r.generation, user)
+	own, done := *r, make(chan error, 1)
+	go func() {
+		err := s.update(context.WithoutCancel(own.Context()), &own, func(ctx context.Context, m *model.Model, lessons *finetune.Lessons) (*finetune.Lessons, error) {
+			return lessons.Forget(ctx, m, id)
+		})
+		unlock()
+		if err != nil && own.Context().Err() != nil {
+			s.config.Log.Warn("cannot forget a lesson whose request has ended", "error", err)
+		}
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return nil, err
+	case <-r.Context().Done():
+		return nil, &apiError{http.StatusServiceUnavailable, "timeout", "the lesson is still being forgotten; list the lessons later to see that it is gone"}
+	}
+}
+
+// eraseUser removes a user from the store and the cache, without reading the lessons.
+func (s *Server) eraseUser(r *request) (any, error) {
+	unlock, err := s.users.lock(r.Context(), r.user)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	if err := s.store.Erase(r.Context(), r.user); err != nil {
+		return nil, err
+	}
+	s.written(r.user, profile{})
+	return nil, nil
 }

@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"hash/maphash"
 	"net/http"
 )
 
@@ -51,22 +50,4 @@ func holding[T any](ctx context.Context, s semaphore, work func() (T, error)) (r
 	}
 	defer s.release()
 	return work()
-}
-
-// userLocks is a fixed number of locks that the users share out.
-type userLocks struct {
-	seed  maphash.Seed
-	locks []semaphore
-}
-
-func newUserLocks() userLocks {
-	u := userLocks{maphash.MakeSeed(), make([]semaphore, 256)}
-	for i := range u.locks {
-		u.locks[i] = make(semaphore, 1)
-	}
-	return u
-}
-
-func (u userLocks) of(user string) semaphore {
-	return u.locks[maphash.String(u.seed, user)%uint64(len(u.locks))]
 }

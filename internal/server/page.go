@@ -15,24 +15,17 @@ func embedded(name string) func(*request) (any, error) {
 		if err != nil {
 			return nil, errNoRoute
 		}
-		return document{contentType(name), content}, nil
+		return document{contentTypes[path.Ext(name)], content}, nil
 	}
 }
 
 func asset(r *request) (any, error) { return embedded("assets/" + r.PathValue("name"))(r) }
 
-// contentType does without package mime, whose answers vary with the machine.
-func contentType(name string) string {
-	switch path.Ext(name) {
-	case ".html":
-		return "text/html; charset=utf-8"
-	case ".css":
-		return "text/css; charset=utf-8"
-	case ".js":
-		return "text/javascript; charset=utf-8"
-	case ".svg":
-		return "image/svg+xml"
-	default:
-		return "application/json"
-	}
+// contentTypes does without package mime, whose answers vary with the machine.
+var contentTypes = map[string]string{
+	".html": "text/html; charset=utf-8",
+	".css":  "text/css; charset=utf-8",
+	".js":   "text/javascript; charset=utf-8",
+	".svg":  "image/svg+xml",
+	".json": "application/json",
 }

@@ -6,7 +6,7 @@ import (
 	"os/exec"
 	"testing"
 
-	"github.com/purport/purport/internal/servetest"
+	"github.com/purport/purport/internal/server/servetest"
 )
 
 // TestPage leaves its screenshots in the folder PURPORT_SCREENSHOTS, if that is set.

@@ -1,25 +1,20 @@
 package server
 
 import (
-	"net/http"
-
 	"golang.org/x/sync/errgroup"
 
 	"github.com/purport/purport/model"
 )
 
-// parseOptions is what the single and the batch request share.
-type parseOptions struct {
-	User          string  `json:"user"`
-	NBest         int     `json:"n_best"`
-	MinConfidence float64 `json:"min_confidence"`
-	Explain       bool    `json:"explain"`
-}
-
 // provenance says what made a parse.
 type provenance struct {
 	Model   string        `json:"model"`
 	Lessons lessonsStatus `json:"lessons_status,omitempty"`
+}
+
+type parseReply struct {
+	model.Result
+	provenance
 }
 
 // A parsed sentence has an error only in a batch.
@@ -31,48 +26,55 @@ type parsed struct {
 // A parser parses for one request.
 type parser func(sentence string) (parsed, error)
 
-func (s *Server) newParser(r *request, o parseOptions) (parser, provenance, error) {
+func (s *Server) newParser(r *request, user string, o model.Options) (parser, provenance, error) {
 	m, from := r.model, provenance{Model: r.hash}
-	if o.NBest < 0 || o.NBest > maxNBest {
-		return nil, from, badRequestf("n_best must be between 0 and %d, not %d", maxNBest, o.NBest)
-	}
-	if o.MinConfidence < 0 || o.MinConfidence > 1 {
-		return nil, from, badRequestf("min_confidence must be between 0 and 1, not %v", o.MinConfidence)
-	}
-	if o.User != "" {
-		if err := checkUser(o.User); err != nil {
+	if user != "" {
+		if err := checkUser(user); err != nil {
 			return nil, from, err
 		}
-		m, from.Lessons = s.modelFor(r.Context(), r.generation, o.User)
+		p, status := s.profileFor(r.Context(), r.generation, user)
+		m = r.use(p)
+		from = provenance{r.hash, status}
 	}
-	options := model.Options{NBest: o.NBest, MinConfidence: o.MinConfidence, Explain: o.Explain}
 	return func(sentence string) (parsed, error) {
 		return holding(r.Context(), s.parseThreads, func() (parsed, error) {
-			result, err := m.ParseWith(sentence, options)
-			if err != nil { // on the CPU, only a sentence's length fails it
-				return parsed{result, &apiError{http.StatusRequestEntityTooLarge, "too_large", err.Error()}}, nil
+			result, err := m.ParseWith(sentence, o)
+			if err != nil {
+				return parsed{result, parseFault(err)}, nil
 			}
-			s.metrics.sentences.Add(1)
+			if from.Lessons == lessonsUnavailable {
+				distrust(&result, o.MinConfidence)
+			}
+			s.metrics.sentences.Inc()
 			if s.config.LogSentences {
-				s.config.Log.Info("parsed", "user", o.User, "sentence", sentence, "form", result.Form, "confidence", result.Confidence)
+				s.config.Log.Info("parsed", "user", user, "sentence", sentence, "form", result.Form, "confidence", result.Confidence)
 			}
 			return parsed{Result: result}, nil
 		})
 	}, from, nil
 }
 
-func (s *Server) parseOne(r *request) (any, error) {
-	var body struct {
-		Sentence *string `json:"sentence"`
-		parseOptions
+// distrust takes all confidence from a parse that lacked its user's lessons, which
+// may give any word another meaning.
+func distrust(result *model.Result, minConfidence float64) {
+	if result.Confidence = 0; minConfidence > 0 {
+		result.Form, result.Calls, result.Missing = "", nil, nil
 	}
+	for i := range result.Alternatives {
+		result.Alternatives[i].Confidence = 0
+	}
+}
+
+func (s *Server) parseOne(r *request) (any, error) {
+	var body parseRequest
 	if err := r.decode(&body); err != nil {
 		return nil, err
 	}
-	if body.Sentence == nil {
-		return nil, badRequestf(`the body needs a "sentence"`)
+	options, err := body.over(model.Options{})
+	if err != nil {
+		return nil, err
 	}
-	parse, from, err := s.newParser(r, body.parseOptions)
+	parse, from, err := s.newParser(r, body.User, options)
 	if err != nil {
 		return nil, err
 	}
@@ -80,10 +82,7 @@ func (s *Server) parseOne(r *request) (any, error) {
 	if one.Error != nil {
 		return nil, one.Error
 	}
-	return struct {
-		model.Result
-		provenance
-	}{one.Result, from}, err
+	return parseReply{one.Result, from}, err
 }
 
 func (s *Server) parseBatch(r *request) (any, error) {
@@ -100,7 +99,11 @@ func (s *Server) parseBatch(r *request) (any, error) {
 	if len(body.Sentences) > maxBatch {
 		return nil, tooLargef("the batch has %d sentences, and the limit is %d; split it", len(body.Sentences), maxBatch)
 	}
-	parse, from, err := s.newParser(r, body.parseOptions)
+	options, err := body.over(model.Options{})
+	if err != nil {
+		return nil, err
+	}
+	parse, from, err := s.newParser(r, body.User, options)
 	if err != nil {
 		return nil, err
 	}

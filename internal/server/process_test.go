@@ -15,8 +15,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/purport/purport/finetune"
-	"github.com/purport/purport/internal/servetest"
-	"github.com/purport/purport/internal/store"
+	"github.com/purport/purport/internal/server/servetest"
+	"github.com/purport/purport/internal/server/store"
 )
 
 // The tests in this file run the real binary. 'make serve-test' sets their flags.

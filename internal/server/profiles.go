@@ -6,10 +6,8 @@ import (
 	"fmt"
 	"time"
 
-	"golang.org/x/sync/singleflight"
-
 	"github.com/purport/purport/finetune"
-	"github.com/purport/purport/internal/store"
+	"github.com/purport/purport/internal/server/store"
 	"github.com/purport/purport/model"
 )
 
@@ -20,16 +18,50 @@ const (
 	// checkAfter is when a parse has the profile checked without waiting for that, so
 	// that a busy user's parses never wait for the store.
 	checkAfter = 500 * time.Millisecond
-	// loadTimeout limits a load that its requests have stopped waiting for.
-	loadTimeout = 5 * time.Minute
 )
 
-// A generation is one model with all that derives from it. A reload replaces it whole.
-type generation struct {
-	model *model.Model
-	hash  string
-	cache *cache
-	loads singleflight.Group
+// A profile is one user's lessons. It never changes.
+type profile struct {
+	lessons *finetune.Lessons
+	// count is the number of lessons. With none, the profile fits every model and holds none.
+	count int
+	// on is the model that they were learned on, and taught that model seen through them.
+	// Both are nil if the server does not have it.
+	on     *generation
+	taught *model.Model
+
+	revision store.Revision
+	// asOf is a time at which the store had no later revision.
+	asOf time.Time
+	// storedBytes is the size of the lessons in the store.
+	storedBytes int
+}
+
+// newProfile applies lessons to the first of some generations that they were learned on.
+func newProfile(lessons *finetune.Lessons, record store.Record, among ...*generation) (p profile, err error) {
+	p = profile{lessons: lessons, count: len(lessons.List()), revision: record.Revision, storedBytes: len(record.Lessons)}
+	for _, g := range among {
+		if p.count > 0 && g != nil && g.hash == lessons.Model() {
+			p.on = g
+			p.taught, err = lessons.Apply(g.model)
+			break
+		}
+	}
+	return p, err
+}
+
+// reaches reports whether the lessons are ready on g or on a later model.
+func (p profile) reaches(g *generation) bool {
+	return p.count == 0 || p.on != nil && (p.on.hash == g.hash || p.on.number > g.number)
+}
+
+// use makes a request speak of the model that the lessons are on, and returns it as taught.
+func (r *request) use(p profile) *model.Model {
+	if p.on == nil {
+		return r.model
+	}
+	r.generation = p.on
+	return p.taught
 }
 
 // A lessonsStatus says which of a user's lessons a parse had.
@@ -41,122 +73,126 @@ const (
 	lessonsUnavailable lessonsStatus = "unavailable"
 )
 
-// modelFor returns the best model that can be had for a user's parse in good time.
-func (s *Server) modelFor(ctx context.Context, g *generation, user string) (*model.Model, lessonsStatus) {
-	cached, ok := g.cache.get(user)
-	if ok && time.Since(cached.asOf) < checkAfter {
-		return cached.model, lessonsCurrent
+// profileFor returns the best that can be had for a user's parse in good time. Lessons
+// stay on an earlier model until they are ready on g, so a reload makes nobody wait.
+func (s *Server) profileFor(ctx context.Context, g *generation, user string) (profile, lessonsStatus) {
+	ctx, cancel := context.WithTimeout(ctx, s.config.Timeout/6)
+	defer cancel()
+	p, status := s.checked(ctx, user)
+	switch {
+	case p.reaches(g):
+	case p.on != nil:
+		_, _ = s.startReplay(user, p, false) // if the queue is full, a later parse does
+	default:
+		var err error
+		if p, err = s.replayed(ctx, g, user, p); err != nil {
+			status = lessonsUnavailable
+		}
 	}
-	// The load outlives its request, or a long replay would never end.
-	loaded := g.loads.DoChan(user, func() (any, error) {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), loadTimeout)
-		defer cancel()
-		p, err := s.load(ctx, g, user)
-		// The store's bare error repeats, for every request, a failure that is in the metrics.
-		if err != nil && err != store.ErrUnavailable { //nolint:errorlint // see above
+	if status != lessonsCurrent {
+		s.metrics.degradedParses.Inc()
+	}
+	return p, status
+}
+
+// checked returns a user's cached profile, after asking the store if it is too old.
+func (s *Server) checked(ctx context.Context, user string) (profile, lessonsStatus) {
+	cached, ok := s.cache.get(user)
+	if ok && time.Since(cached.asOf) < checkAfter {
+		return cached, lessonsCurrent
+	}
+	loaded := s.loads.DoChan(user, func() (any, error) {
+		p, err := s.load(context.WithoutCancel(ctx), user) // no request may be waiting
+		// An outage is in the metrics, and would be logged for every request.
+		if err != nil && s.store.Up() {
 			s.config.Log.Warn("cannot load a user's lessons", "error", err)
 		}
 		return p, err
 	})
 	if ok && time.Since(cached.asOf) < freshFor {
-		return cached.model, lessonsCurrent
+		return cached, lessonsCurrent
 	}
 	select {
 	case result := <-loaded:
 		if result.Err == nil {
-			return result.Val.(profile).model, lessonsCurrent
+			return result.Val.(profile), lessonsCurrent
 		}
-	case <-time.After(s.config.Timeout / 6):
 	case <-ctx.Done():
 	}
-	s.metrics.degradedParses.Add(1)
 	if ok {
-		return cached.model, lessonsStale
+		return cached, lessonsStale
 	}
-	return g.model, lessonsUnavailable
+	return profile{}, lessonsUnavailable
 }
 
 // load returns a user's profile as the store has it now.
-func (s *Server) load(ctx context.Context, g *generation, user string) (profile, error) {
-	p, _ := g.cache.get(user)
+func (s *Server) load(ctx context.Context, user string) (profile, error) {
+	p, _ := s.cache.get(user)
 	asOf := time.Now()
 	record, err := s.store.Get(ctx, user, p.revision)
 	switch {
 	case err != nil:
 	case record.Revision == store.None:
-		p = profile{model: g.model}
+		p = profile{}
 	case record.Revision != p.revision:
-		p, err = s.decode(ctx, g, user, record)
+		lessons := new(finetune.Lessons)
+		if err := lessons.UnmarshalBinary(record.Lessons); err != nil {
+			return profile{}, fmt.Errorf("stored lessons: %w", err)
+		}
+		p, err = newProfile(lessons, record, s.current.Load(), s.previous.Load(), p.on)
 	}
 	if err != nil {
 		return profile{}, err
 	}
 	p.asOf = asOf
-	return g.cache.put(user, p), nil
+	return s.cache.put(user, p), nil
 }
 
-// decode readies a record for the model, replaying it if it was learned on another.
-func (s *Server) decode(ctx context.Context, g *generation, user string, record store.Record) (profile, error) {
-	lessons := new(finetune.Lessons)
-	if err := lessons.UnmarshalBinary(record.Lessons); err != nil {
-		return profile{}, fmt.Errorf("stored lessons: %w", err)
-	}
-	taught, err := lessons.Apply(g.model)
-	if !errors.Is(err, finetune.ErrOtherModel) {
-		return profile{lessons: lessons, model: taught, revision: record.Revision, storedBytes: len(record.Lessons)}, err
-	}
-	if err := s.replayQueue.try(); err != nil {
-		return profile{}, err
-	}
-	defer s.replayQueue.release()
-	lessons, err = holding(ctx, s.teachThreads, func() (*finetune.Lessons, error) { return lessons.Replay(ctx, g.model) })
-	if err != nil {
-		return profile{}, err
-	}
-	s.metrics.replays.Add(1)
-	// A revision stands for the pairs, which a replay leaves alone. Were it to change,
-	// replicas on different models would keep replaying each other's work.
-	p, record, err := g.encode(lessons, record.Revision)
+// ready returns the lessons of a request's user as the store has them now, and on the
+// request's model, which becomes a later one if they are.
+func (s *Server) ready(ctx context.Context, r *request) (profile, error) {
+	p, err := s.load(ctx, r.user)
 	if err == nil {
-		// It only saves the next replay, so no parse waits for it behind others' lessons.
-		go func() { _ = s.store.Put(context.WithoutCancel(ctx), user, record.Revision, record) }()
+		p, err = s.replayed(ctx, r.generation, r.user, p)
 	}
+	r.use(p)
 	return p, err
 }
 
+// encode returns lessons of this model as a profile, and as the record to store.
 func (g *generation) encode(lessons *finetune.Lessons, revision store.Revision) (profile, store.Record, error) {
-	taught, err := lessons.Apply(g.model)
+	encoded, err := lessons.MarshalBinary()
 	if err != nil {
 		return profile{}, store.Record{}, err
 	}
-	encoded, err := lessons.MarshalBinary()
-	return profile{lessons: lessons, model: taught, revision: revision, storedBytes: len(encoded)},
-		store.Record{Revision: revision, Lessons: encoded}, err
+	record := store.Record{Revision: revision, Lessons: encoded}
+	p, err := newProfile(lessons, record, g)
+	return p, record, err
 }
 
-// update stores what change makes of a user's lessons, and returns once that is
-// durable. If another replica writes first, change runs again on its result.
-func (s *Server) update(ctx context.Context, g *generation, user string, change func(*finetune.Lessons) (*finetune.Lessons, error)) error {
-	lock := s.writers.of(user)
-	if err := lock.acquire(ctx); err != nil {
-		return err
-	}
-	defer lock.release()
+// A change makes new lessons of a user's, on the model that they were learned on.
+type change func(context.Context, *model.Model, *finetune.Lessons) (*finetune.Lessons, error)
+
+// update stores what change makes of the lessons of a request's user, who is locked, and
+// returns once that is durable. If another replica writes first, change runs again on its result.
+func (s *Server) update(ctx context.Context, r *request, change change) error {
 	for {
-		old, err := s.load(ctx, g, user)
+		old, err := s.ready(ctx, r)
 		if err != nil {
 			return err
 		}
-		lessons, err := holding(ctx, s.teachThreads, func() (*finetune.Lessons, error) { return change(old.lessons) })
+		lessons, err := inTurns(ctx, s.teachers, nil, func(ctx context.Context) (*finetune.Lessons, error) {
+			return change(ctx, r.model, old.lessons)
+		})
 		if err != nil {
 			return err
 		}
-		p, record, err := g.encode(lessons, store.NewRevision())
+		p, record, err := r.encode(lessons, store.NewRevision())
 		if err == nil {
-			err = s.store.Put(ctx, user, old.revision, record)
+			err = s.store.Put(ctx, r.user, old.revision, record)
 		}
 		if err == nil {
-			s.written(g, user, p)
+			s.written(r.user, p)
 		}
 		if !errors.Is(err, store.ErrConflict) {
 			return err
@@ -164,25 +200,8 @@ func (s *Server) update(ctx context.Context, g *generation, user string, change 
 	}
 }
 
-// erase removes a user from the store and the cache, without reading the lessons.
-func (s *Server) erase(ctx context.Context, g *generation, user string) error {
-	lock := s.writers.of(user)
-	if err := lock.acquire(ctx); err != nil {
-		return err
-	}
-	defer lock.release()
-	err := s.store.Erase(ctx, user)
-	if err == nil {
-		s.written(g, user, profile{model: g.model})
-	}
-	return err
-}
-
 // written makes the user's next parse on this replica see a write.
-func (s *Server) written(g *generation, user string, p profile) {
+func (s *Server) written(user string, p profile) {
 	p.asOf = time.Now()
-	g.cache.put(user, p)
-	if current := s.current.Load(); current != g {
-		current.cache.remove(user)
-	}
+	s.cache.put(user, p)
 }

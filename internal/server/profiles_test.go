@@ -1,7 +1,6 @@
 package server
 
 import (
-	"bytes"
 	"fmt"
 	"os"
 	"strings"
@@ -9,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/purport/purport/internal/servetest"
-	"github.com/purport/purport/internal/store"
+	"github.com/purport/purport/internal/server/servetest"
+	"github.com/purport/purport/internal/server/store"
 	"github.com/purport/purport/internal/testkit"
 )
 
@@ -54,45 +53,19 @@ func TestCacheKeepsToItsLimitAndToTheLatest(t *testing.T) {
 	if got := c.put("a", profile{asOf: now.Add(-time.Second), revision: 1}); got.revision != 2 {
 		t.Error("an earlier read replaced a later one")
 	}
+	c.put("a", profile{asOf: now, revision: 2, count: 1, on: &generation{hash: "new", number: 2}})
+	got := c.put("a", profile{asOf: now.Add(time.Second), revision: 2, count: 1, on: &generation{hash: "old", number: 1}})
+	if got.on.hash != "new" || !got.asOf.After(now) {
+		t.Errorf("a check that a replay overtook left %+v", got)
+	}
 	c.put("huge", profile{storedBytes: c.limit})
 	if users, size := c.size(); size > c.limit {
 		t.Errorf("%d users take %d bytes", users, size)
 	}
 }
 
-func TestReload(t *testing.T) {
-	r := start(t, Config{})
-	r.teach("ann", zoltUnlocks)
-	r.teach("ann", killIsOff)
-	second := saved(t, secondModel())
-	cut := saved(t, secondModel())
-	check(t, os.Truncate(cut, 5000))
-	r.server.reload(cut)
-	r.expect(200, firstModel().Hash(), "GET", "/readyz", "")
-	r.expectMetric(`reloads_total{result="failed"}`, 1)
-
-	r.server.reload(second)
-	r.expect(200, secondModel().Hash(), "GET", "/readyz", "")
-	r.expectMetric("replays_total", 0)
-	r.expectMeaning("ann", kitchenOff, "current")
-	if got := must(r.Lessons("ann")); len(got) != 2 || !strings.Contains(got[0].Problem, "door") || got[1].Problem != "" {
-		t.Errorf("only the lesson on doors should have a problem: %+v", got)
-	}
-	servetest.Eventually(t, "the replay is stored", func() bool {
-		return bytes.Contains(must(r.server.store.Get(t.Context(), "ann", store.None)).Lessons, []byte(secondModel().Hash()))
-	})
-	r.server.current.Load().cache.remove("ann")
-	r.expectMeaning("ann", kitchenOff, "current")
-	r.expectMetric("replays_total", 1)
-
-	r.server.reload(saved(t, firstModel()))
-	if got := must(r.Lessons("ann")); len(got) != 2 || got[0].Problem != "" {
-		t.Errorf("the old model should bring the lesson back: %+v", got)
-	}
-}
-
 func TestGoldenDatabaseServesItsLessonsOnALaterModel(t *testing.T) {
-	golden := must(os.ReadFile("../store/testdata/v1.db"))
+	golden := must(os.ReadFile("store/testdata/v1.db"))
 	r := startOn(t, testkit.File(t, "copy.db", string(golden)), firstModel(), Config{})
 	r.expectMeaning("ann", kitchenOff, "current")
 	if id := r.teach("ann", zoltUnlocks); id != 8 || len(must(r.Lessons("ann"))) != 7 {

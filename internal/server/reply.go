@@ -9,7 +9,7 @@ import (
 	"strconv"
 
 	"github.com/purport/purport/finetune"
-	"github.com/purport/purport/internal/store"
+	"github.com/purport/purport/internal/server/store"
 )
 
 // An apiError is an error as the client sees it.

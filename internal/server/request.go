@@ -20,6 +20,10 @@ func (r *request) decode(into any) error {
 	if err != nil {
 		return badRequestf("the body did not arrive whole, or in time")
 	}
+	return decodeBody(body, into)
+}
+
+func decodeBody(body []byte, into any) error {
 	// The decoder would replace bad bytes, and so make one user of two.
 	if !utf8.Valid(body) {
 		return badRequestf("the body is not UTF-8")
@@ -30,7 +34,7 @@ func (r *request) decode(into any) error {
 	}
 	decoder := json.NewDecoder(bytes.NewReader(body))
 	decoder.DisallowUnknownFields()
-	err = decoder.Decode(into)
+	err := decoder.Decode(into)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return badRequestf("%q cannot be a JSON %s; see /openapi.json", wrong.Field[strings.LastIndex(wrong.Field, ".")+1:], wrong.Value)
 	}
@@ -41,12 +45,6 @@ func (r *request) decode(into any) error {
 		return badRequestf("the body goes on after its JSON object")
 	}
 	return nil
-}
-
-// user returns the user that the path names.
-func (r *request) user() (string, error) {
-	user := r.PathValue("user")
-	return user, checkUser(user)
 }
 
 func checkUser(user string) error {

@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"net/http"
 	"path"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -12,7 +13,7 @@ import (
 // A route is one operation of the OpenAPI description.
 type route struct {
 	method, path string
-	// queue, if not nil, admits the requests.
+	// queue, if not nil, admits the requests. Those about lessons are admitted by user.
 	queue semaphore
 	// public routes reveal nothing of users, and need no token.
 	public bool
@@ -21,20 +22,23 @@ type route struct {
 	handler func(*request) (any, error)
 }
 
-// A request sees one model from start to end.
+// A request's reply names its generation: the one in service when it came, unless its
+// user's lessons are on another.
 type request struct {
 	*http.Request
 	*generation
+	user string // the one that the path names, if any
 }
 
 func (s *Server) routes() []route {
 	return []route{
 		{"POST", "/v1/parse", s.parseQueue, false, http.StatusOK, s.parseOne},
 		{"POST", "/v1/parse/batch", s.parseQueue, false, http.StatusOK, s.parseBatch},
-		{"POST", "/v1/users/{user}/lessons", s.lessonQueue, false, http.StatusCreated, s.teach},
-		{"GET", "/v1/users/{user}/lessons", s.lessonQueue, false, http.StatusOK, s.listLessons},
-		{"DELETE", "/v1/users/{user}/lessons/{id}", s.lessonQueue, false, http.StatusNoContent, s.forget},
-		{"DELETE", "/v1/users/{user}", s.lessonQueue, false, http.StatusNoContent, s.eraseUser},
+		{"POST", "/v1/users/{user}/lessons", nil, false, http.StatusCreated, s.teach},
+		{"GET", "/v1/users/{user}/lessons", nil, false, http.StatusOK, s.listLessons},
+		{"DELETE", "/v1/users/{user}/lessons/{id}", nil, false, http.StatusNoContent, s.forget},
+		{"DELETE", "/v1/users/{user}", nil, false, http.StatusNoContent, s.eraseUser},
+		{"POST", "/v1/reload", s.parseQueue, false, http.StatusOK, s.reloadOnRequest},
 		{"GET", "/metrics", nil, false, http.StatusOK, s.exposeMetrics},
 		{"GET", "/livez", nil, true, http.StatusOK, s.health},
 		{"GET", "/readyz", nil, true, http.StatusOK, s.health},
@@ -80,26 +84,28 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 func (s *Server) handle(route route) http.HandlerFunc {
 	name := route.method + " " + route.path
-	series := s.metrics.addRoute(name)
+	latencies := s.metrics.latencies.WithLabelValues(name)
 	return func(w http.ResponseWriter, r *http.Request) {
-		started, g := time.Now(), s.current.Load()
+		started := time.Now()
 		ctx, cancel := context.WithTimeout(r.Context(), s.config.Timeout)
 		defer cancel()
 		r = r.WithContext(ctx)
 		r.Body = http.MaxBytesReader(w, r.Body, maxBodyBytes)
 
 		status, code := route.status, ""
-		body, err := s.run(route, &request{r, g})
+		call := &request{r, s.current.Load(), r.PathValue("user")}
+		body, err := s.run(route, call)
 		if err == nil {
-			err = g.reply(w, status, body)
+			err = call.reply(w, status, body)
 		}
 		if err != nil {
 			refusal := s.refusal(err)
 			status, code = refusal.status, refusal.Code
-			g.refuse(w, refusal)
+			call.refuse(w, refusal)
 		}
 		elapsed := time.Since(started)
-		series.observe(status, elapsed)
+		latencies.Observe(elapsed.Seconds())
+		s.metrics.requests.WithLabelValues(name, strconv.Itoa(status)).Inc()
 		// Reads that succeed are too many to log. Paths hold users' names, and
 		// refusals quote their sentences, so neither is logged.
 		if status != http.StatusOK {
@@ -118,6 +124,9 @@ func (s *Server) run(route route, r *request) (any, error) {
 			return nil, err
 		}
 		defer route.queue.release()
+	}
+	if err := checkUser(r.user); err != nil {
+		return nil, err
 	}
 	return route.handler(r)
 }

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/purport/purport/internal/servetest"
+	"github.com/purport/purport/internal/server/servetest"
 )
 
 func TestOtherAddressesNeedAToken(t *testing.T) {
@@ -68,13 +68,13 @@ func TestLimitOnLessons(t *testing.T) {
 
 func TestFullQueueAndGracefulStop(t *testing.T) {
 	r := start(t, Config{Threads: 1, Queue: 1})
-	check(t, r.server.teachThreads.try())
+	check(t, r.server.teachers.threads.try())
 	answered := make(chan struct{})
 	go func() {
 		defer close(answered)
 		r.teach("ann", killIsOff)
 	}()
-	servetest.Eventually(t, "the lesson waits", func() bool { return len(r.server.lessonQueue) == 1 })
+	servetest.Eventually(t, "the lesson waits", func() bool { return len(r.server.users.queue) == 1 })
 	if r.expect(429, "busy", "POST", "/v1/users/bob/lessons", killBody).Header.Get("Retry-After") == "" {
 		t.Error("no Retry-After")
 	}
@@ -88,7 +88,7 @@ func TestFullQueueAndGracefulStop(t *testing.T) {
 		_, err := r.Do("GET", "/livez", "")
 		return err != nil
 	})
-	r.server.teachThreads.release()
+	r.server.teachers.threads.release()
 	<-answered
 }
 

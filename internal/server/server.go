@@ -10,13 +10,13 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"os"
 	"runtime"
 	"sync/atomic"
 	"time"
 
-	"github.com/purport/purport/finetune"
-	"github.com/purport/purport/internal/store"
+	"golang.org/x/sync/singleflight"
+
+	"github.com/purport/purport/internal/server/store"
 	"github.com/purport/purport/model"
 )
 
@@ -30,13 +30,16 @@ const (
 
 // Config says how to serve. Zero values mean the defaults.
 type Config struct {
+	// ModelPath, if not empty, is the file that a reload reads.
+	ModelPath string
 	// Token, if not empty, is the bearer token that the API asks for.
 	Token string
 	// Threads is how many sentences are parsed at once. Half as many lessons are.
 	Threads int
 	// MaxLessons limits each user's lessons.
 	MaxLessons int
-	// Queue limits the parse requests under way, and a sixteenth of it the others.
+	// Queue limits the parse requests under way, and a sixteenth of it both the users
+	// with other requests and each one's requests.
 	Queue int
 	// CacheBytes limits the memory for users' lessons.
 	CacheBytes int
@@ -52,15 +55,21 @@ type Config struct {
 type Server struct {
 	config  Config
 	store   *store.Store
-	current atomic.Pointer[generation]
 	handler http.Handler
 	metrics metrics
 
-	// Each of these bounds the requests under way, running or waiting.
-	parseQueue, lessonQueue, replayQueue semaphore
+	current, previous atomic.Pointer[generation]
+	reloading         semaphore
+	cache             *cache
+	loads             singleflight.Group
+
+	// Each of these bounds the work under way, running or waiting.
+	parseQueue semaphore
+	users      activeUsers
+	replays    replays
 	// Each of these bounds the threads at work.
-	parseThreads, teachThreads semaphore
-	writers                    userLocks
+	parseThreads semaphore
+	teachers     teachers
 }
 
 // New returns a server of a model that is on the CPU. The caller closes the store.
@@ -72,57 +81,17 @@ func New(m *model.Model, lessons *store.Store, c Config) *Server {
 	c.Timeout = cmp.Or(c.Timeout, DefaultTimeout)
 	c.Log = cmp.Or(c.Log, slog.New(slog.DiscardHandler))
 	s := &Server{
-		config: c, store: lessons, writers: newUserLocks(),
+		config: c, store: lessons, cache: newCache(c.CacheBytes), reloading: make(semaphore, 1),
 		parseQueue:   make(semaphore, c.Queue),
-		lessonQueue:  make(semaphore, max(1, c.Queue/16)),
-		replayQueue:  make(semaphore, max(1, c.Queue/2)),
+		users:        activeUsers{queue: make(semaphore, max(1, c.Queue/16)), byName: map[string]*activeUser{}},
+		replays:      replays{queue: make(semaphore, max(2, c.Queue)), byUser: map[string]*replay{}},
 		parseThreads: make(semaphore, c.Threads),
-		teachThreads: make(semaphore, max(1, c.Threads/2)),
+		teachers:     newTeachers(max(1, c.Threads/2)),
 	}
+	s.metrics = s.newMetrics()
 	s.install(m)
 	s.handler = s.newMux()
 	return s
-}
-
-// install puts a model in service, once it is ready for its first lesson.
-func (s *Server) install(m *model.Model) {
-	if err := finetune.Prepare(m); err != nil {
-		s.config.Log.Warn("the model may not be able to learn", "error", err)
-	}
-	s.current.Store(&generation{model: m, hash: m.Hash(), cache: newCache(s.config.CacheBytes)})
-}
-
-// ReloadOn loads the model's file again at each signal, until the context ends.
-func (s *Server) ReloadOn(ctx context.Context, signals <-chan os.Signal, path string) {
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-signals:
-		}
-		if path == "" {
-			s.config.Log.Warn("the model has no file to reload")
-		} else {
-			s.reload(path)
-		}
-	}
-}
-
-// reload switches to the model in a file. Requests under way finish with the old
-// model, which stays in service if the file is bad.
-func (s *Server) reload(path string) {
-	m, err := model.Load(path)
-	old := s.current.Load()
-	if err != nil {
-		s.metrics.failedReloads.Add(1)
-		s.config.Log.Error("reload failed; the old model stays", "model", old.hash, "error", err)
-		return
-	}
-	if m.Hash() != old.hash {
-		s.install(m)
-	}
-	s.metrics.reloads.Add(1)
-	s.config.Log.Info("reloaded", "model", m.Hash())
 }
 
 // ErrNeedsToken is Listen's refusal to open a server without a token to other machines.

@@ -29,14 +29,11 @@ type Example struct {
 
 // Examples makes each desired state by running the example's call.
 func Examples() []Example {
-	scenes := map[string]scene{}
-	for _, s := range []scene{playlist(), greenhouse(), planner(), depot()} {
-		scenes[s.app.Name] = s
-	}
+	scenes := []scene{playlist(), greenhouse(), planner(), depot()}
 	var examples []Example
 	for line := range strings.Lines(lines) {
 		fields := strings.Split(strings.TrimSpace(line), "\t")
-		s := scenes[fields[0]]
+		s := scenes[slices.IndexFunc(scenes, func(s scene) bool { return s.app.Name == fields[0] })]
 		desired, err := s.call(fields[2], fields[3:])
 		if err != nil {
 			panic(fmt.Sprintf("seed: %q: %v", fields[1], err))

@@ -1,10 +1,6 @@
 package chart
 
 import (
-	"maps"
-	"slices"
-
-	"github.com/purport/purport/floating/world"
 	"github.com/purport/purport/internal/floating/english"
 	"github.com/purport/purport/internal/floating/kb"
 )
@@ -19,7 +15,12 @@ type anchor struct {
 }
 
 func findAnchors(tokens []english.Token, graph *kb.Graph) []anchor {
-	named := namedConstants(graph)
+	named := map[string][]kb.Node{}
+	for _, node := range graph.Names() {
+		if normal := english.Normal(english.Tokenize(node.Text)); normal != "" {
+			named[normal] = append(named[normal], node)
+		}
+	}
 	var anchors []anchor
 	for start := range tokens {
 		for end := start + 1; end <= min(len(tokens), start+longestAnchor); end++ {
@@ -46,30 +47,8 @@ func findAnchors(tokens []english.Token, graph *kb.Graph) []anchor {
 func bounds(tokens []english.Token, i, side int) bool {
 	dot := english.At(tokens, i+side)
 	afterDot := english.At(tokens, i+side+1)
-	glued := dot.Text == "." && !dot.Spaced && !afterDot.Spaced && afterDot.Class == english.Content
-	return tokens[i].Class != english.Punctuation && !glued
-}
-
-// namedConstants lists the strings of the graph and the constants of every
-// enumeration by their normal forms.
-func namedConstants(graph *kb.Graph) map[string][]kb.Node {
-	named := map[string][]kb.Node{}
-	add := func(node kb.Node) {
-		if normal := english.Normal(english.Tokenize(node.Text)); normal != "" {
-			named[normal] = append(named[normal], node)
-		}
-	}
-	for _, node := range graph.Nodes {
-		if node.Sort == world.String {
-			add(node)
-		}
-	}
-	for _, enum := range slices.Sorted(maps.Keys(graph.App.Enums)) {
-		for _, constant := range graph.App.Enums[enum] {
-			add(kb.Node{Sort: enum, Text: constant})
-		}
-	}
-	return named
+	glued := dot.Text == "." && !dot.Spaced && !afterDot.Spaced && afterDot.Part == english.Content
+	return tokens[i].Part != english.Punctuation && !glued
 }
 
 func readQuantity(tokens []english.Token, i int) (kb.Node, int) {

@@ -1,6 +1,9 @@
 package chart
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // cell keeps the best derivations of one category and size. While it fills,
 // best is a heap with the worst on top; close sorts it, best first.
@@ -52,11 +55,5 @@ func (c *cell) add(d *derivation) {
 func (c *cell) close() { slices.SortFunc(c.best, bestFirst) }
 
 func bestFirst(a, b *derivation) int {
-	switch {
-	case a.beats(b):
-		return -1
-	case b.beats(a):
-		return 1
-	}
-	return 0
+	return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(b.hash, a.hash))
 }

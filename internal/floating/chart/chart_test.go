@@ -20,9 +20,9 @@ func sampleProblem(name, instruction string, v *learn.Vocabulary, options Option
 
 func forms(name, instruction string, options Options) (forms []string) {
 	owner := regexp.MustCompile(`[A-Z]\w+\.`)
-	sampleProblem(name, instruction, learn.NewVocabulary(), options).Read(&learn.Weights{}, func(r learn.Ranking, read func(int) kb.Reading) {
+	sampleProblem(name, instruction, learn.NewVocabulary(), options).Search(&learn.Weights{}, func(r learn.Ranking) {
 		for i := range r.Candidates {
-			forms = append(forms, owner.ReplaceAllString(read(i).Form, ""))
+			forms = append(forms, owner.ReplaceAllString(r.Read(i).Form, ""))
 		}
 	})
 	return forms

@@ -32,7 +32,7 @@ type predicate struct {
 
 // phrase is a span of one to three tokens.
 type phrase struct {
-	lemmas, normal, classes string
+	lemmas, normal, parts string
 }
 
 type featurizer struct {
@@ -49,10 +49,10 @@ func newFeaturizer(tokens []english.Token, v *learn.Vocabulary, options Options)
 	f := featurizer{vocabulary: v, byName: map[string]*predicate{}}
 	for start := range tokens {
 		var lemmas []string
-		var classes []byte
+		var parts []byte
 		for end := start + 1; end <= min(len(tokens), start+3); end++ {
-			lemmas, classes = append(lemmas, tokens[end-1].Lemma), append(classes, byte(tokens[end-1].Class))
-			p := phrase{strings.Join(lemmas, "_"), english.Normal(tokens[start:end]), string(classes)}
+			lemmas, parts = append(lemmas, tokens[end-1].Lemma), append(parts, byte(tokens[end-1].Part))
+			p := phrase{strings.Join(lemmas, "_"), english.Normal(tokens[start:end]), string(parts)}
 			if p.normal != "" && !slices.ContainsFunc(f.phrases, func(q phrase) bool { return q.normal == p.normal }) {
 				f.phrases = append(f.phrases, p)
 			}
@@ -87,7 +87,7 @@ func (f *featurizer) predicate(kind, identifier string, names ...[]english.Token
 	normals = slices.Compact(normals)
 	v := f.vocabulary
 	for _, phrase := range f.phrases {
-		if len(phrase.classes) <= 2 {
+		if len(phrase.parts) <= 2 {
 			p.present = v.Add(p.present, "lexical", phrase.lemmas, key)
 			if kind != keywordKind {
 				p.present = v.Add(p.present, "lexical", phrase.lemmas, kind)
@@ -96,7 +96,7 @@ func (f *featurizer) predicate(kind, identifier string, names ...[]english.Token
 		for _, name := range normals {
 			if m := match(phrase.normal, name); m != "" {
 				p.present = v.Add(v.Add(p.present, "match", m), "match", m, kind)
-				p.present = v.Add(v.Add(p.present, "match", m, phrase.classes), "match", m, phrase.classes, kind)
+				p.present = v.Add(v.Add(p.present, "match", m, phrase.parts), "match", m, phrase.parts, kind)
 			}
 		}
 		if kind != typeKind && !strings.HasPrefix(identifier, "!") && slices.Contains(normals, phrase.normal) {

@@ -57,15 +57,10 @@ func Question(tokens []english.Token, graph *kb.Graph, isAnswer func([]kb.Node) 
 
 // Search implements learn.Problem.
 func (p *Problem) Search(w *learn.Weights, use func(learn.Ranking)) {
-	p.Read(w, func(ranking learn.Ranking, _ func(int) kb.Reading) { use(ranking) })
-}
-
-// Read is Search with a function that spells out a candidate.
-func (p *Problem) Read(w *learn.Weights, use func(learn.Ranking, func(candidate int) kb.Reading)) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	s := newSearch(p, w)
-	defer s.release()
+	defer cellPool.Put(s.cells)
 	roots := s.run()
 	candidates := make([]learn.Candidate, len(roots))
 	verdicts := map[kb.Set]bool{}
@@ -76,11 +71,11 @@ func (p *Problem) Read(w *learn.Weights, use func(learn.Ranking, func(candidate 
 			candidates[i] = s.judgeCall(root)
 		}
 	}
-	ranking := learn.Ranking{
+	use(learn.Ranking{
 		Candidates: candidates,
 		Features:   func(factors []float64, add func(learn.Features, float64)) { s.features(roots, factors, add) },
-	}
-	use(ranking, func(i int) kb.Reading { return kb.Reading{Call: roots[i].call(), Form: roots[i].String()} })
+		Read:       func(i int) kb.Reading { return kb.Reading{Call: roots[i].call(), Form: roots[i].String()} },
+	})
 }
 
 func (s *search) judgeCall(root *derivation) learn.Candidate {

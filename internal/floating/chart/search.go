@@ -24,7 +24,7 @@ type cells struct {
 	roots        [maxSize + 1]cell
 }
 
-var spareCells = sync.Pool{New: func() any { return new(cells) }}
+var cellPool = sync.Pool{New: func() any { return new(cells) }}
 
 // search fills one chart.
 type search struct {
@@ -36,7 +36,7 @@ type search struct {
 }
 
 func newSearch(p *Problem, w *learn.Weights) *search {
-	s := &search{Problem: p, grammar: p.grammar, cells: spareCells.Get().(*cells), scores: p.grammar.score(w)}
+	s := &search{Problem: p, grammar: p.grammar, cells: cellPool.Get().(*cells), scores: p.grammar.score(w)}
 	if p.caller != nil {
 		s.x = p.caller.Executor
 	} else {
@@ -49,8 +49,6 @@ func newSearch(p *Problem, w *learn.Weights) *search {
 	}
 	return s
 }
-
-func (s *search) release() { spareCells.Put(s.cells) }
 
 // run returns the roots of every size.
 func (s *search) run() []*derivation {

@@ -33,9 +33,18 @@ func TestTokensAndLemmas(t *testing.T) {
 func TestNumbers(t *testing.T) {
 	for text, want := range map[string]float64{
 		"83,006": 83006, "three": 3, "third": 3, "3rd": 3, "twenty-first": 21, "ninety": 90, "2.5": 2.5, "80k": 80000, "two hundred": 200, "-4": -4,
+		"two hundred and five": 205, "one hundred twenty-one": 121, "2.5 million": 2.5e6, "a thousand": 1000,
+		"2 hundred thousand": 2e5, "two thousand million": 2e9, "5k thousand": 5e6, "one and a half million": 1.5e6, "two hundred thousand and six": 200006,
 	} {
 		tokens := Tokenize(text)
 		if got, _, length := Number(tokens, 0); got != want || length != len(tokens) {
+			t.Errorf("%q gave %v from %d tokens", text, got, length)
+		}
+	}
+	for text, want := range map[string]int{"one hundred and two hundred": 2, "a thousand and two thousand": 2, "two hundred thousand and three hundred thousand": 3, "first hundred": 1} {
+		tokens := Tokenize(text)
+		alone, _, _ := Number(tokens[:want], 0)
+		if got, _, length := Number(tokens, 0); got != alone || length != want {
 			t.Errorf("%q gave %v from %d tokens", text, got, length)
 		}
 	}
@@ -47,8 +56,12 @@ func TestNumbers(t *testing.T) {
 }
 
 func TestTimes(t *testing.T) {
-	for text, want := range map[string]int{"15:00": 900, "3pm": 900, "3:30 p.m.": 930, "12 am": 0, "noon": 720, "9 o clock": 540, "25:00": -1, "9": -1, "team": -1} {
-		if got, length := Clock(Tokenize(text), 0); (length == 0) != (want < 0) || length > 0 && got != want {
+	for text, want := range map[string]int{
+		"15:00": 900, "3pm": 900, "3:30 p.m.": 930, "12 am": 0, "noon": 720, "9 o clock": 540, "half past six": 390,
+		"fifteen o'clock": 900, "twenty-one o'clock": 1260, "zero o'clock": 0, "twenty past five": 320,
+		"twenty-one": -1, "25:00": -1, "9": -1, "team": -1, "two hundred pm": -1,
+	} {
+		if got, length := Clock(Tokenize(text), 0); (length == 0) != (want < 0) || length > 0 && (got != want || length != len(Tokenize(text))) {
 			t.Errorf("%q gave %d from %d tokens", text, got, length)
 		}
 	}

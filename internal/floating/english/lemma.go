@@ -1,6 +1,9 @@
 package english
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // lemma strips the inflection from a lower-case word.
 func lemma(word string) string {
@@ -49,12 +52,7 @@ func restore(stem string) string {
 }
 
 func endsIn(word string, suffixes ...string) bool {
-	for _, suffix := range suffixes {
-		if strings.HasSuffix(word, suffix) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(word, suffix) })
 }
 
 // OneTypoApart reports whether one letter added, dropped, changed or swapped

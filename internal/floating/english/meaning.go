@@ -1,6 +1,9 @@
 package english
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // The senses that common words share. Each is named by its first lemma.
 const (
@@ -76,11 +79,8 @@ func Degrees(word string) (degrees []Degree, inflected bool) {
 		}
 	}
 	for _, adjective := range adjectives {
-		for _, form := range forms {
-			if In(form, adjective.words) {
-				degrees = append(degrees, adjective.Degree)
-				break
-			}
+		if slices.ContainsFunc(forms, func(form string) bool { return In(form, adjective.words) }) {
+			degrees = append(degrees, adjective.Degree)
 		}
 	}
 	return degrees, inflected || In(word, "most least more less maximum minimum max min best worst")

@@ -1,151 +1,86 @@
 package english
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/purport/purport/internal/language/dates"
+	"github.com/purport/purport/internal/language/number"
+	"github.com/purport/purport/internal/language/text"
 )
 
-const (
-	cardinals = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen " +
-		"sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety"
-	ordinals = "zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth " +
-		"fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth thirtieth fortieth fiftieth " +
-		"sixtieth seventieth eightieth ninetieth"
-	weekdays = "sunday monday tuesday wednesday thursday friday saturday"
-	months   = "january february march april may june july august september october november december"
-)
+const scales = "hundred thousand million billion"
 
-// readNumberWord reads one token: "83,006", "50k", "three", "third" or "3rd".
-func readNumberWord(text string) (value float64, class Class, ok bool) {
-	class = Cardinal
-	i := position(text, cardinals)
-	if i < 0 {
-		i, class = position(text, ordinals), Ordinal
+// asWords returns the tokens from i on as package number reads them, and how many
+// tokens each run of words from the start covers. Tokenize cuts "twenty-one" and
+// "o clock" finer than that package's own tokeniser does.
+func asWords(tokens []Token, i int) (words []text.Token, covered []int) {
+	covered = []int{0}
+	for at := i; at < len(tokens); at++ {
+		word := tokens[at].Text
+		switch {
+		case word == "-" && strings.HasSuffix(At(tokens, at-1).Text, "ty") && at > i:
+			continue
+		case word == "o" && At(tokens, at+1).Text == "clock":
+			word, at = "oclock", at+1
+		}
+		words, covered = append(words, text.Token{Word: word}), append(covered, at+1-i)
 	}
-	if i >= 0 {
-		return float64(max(i, 10*(i-18))), class, true
-	}
-	numeral := strings.TrimRight(text, "stndrhk")
-	if digits := strings.TrimPrefix(numeral, "-"); digits == "" || strings.Trim(digits, "0123456789,.") != "" {
-		return 0, 0, false
-	}
-	value, err := strconv.ParseFloat(strings.ReplaceAll(numeral, ",", ""), 64)
-	switch suffix := text[len(numeral):]; suffix {
-	case "":
-		return value, Cardinal, err == nil
-	case "k":
-		return 1000 * value, Cardinal, err == nil
-	default:
-		return value, Ordinal, err == nil && In(suffix, "st nd rd th")
-	}
+	return words, covered
 }
 
 // Number reads the number that starts at token i, such as "twenty-first" or
 // "2 thousand". Its length in tokens is 0 if there is none.
-func Number(tokens []Token, i int) (value float64, class Class, length int) {
-	value, class, ok := readNumberWord(At(tokens, i).Text)
-	if !ok {
+func Number(tokens []Token, i int) (value float64, part PartOfSpeech, length int) {
+	words, covered := asWords(tokens, i)
+	isScale := func(word text.Token) bool { return In(word.Word, scales) }
+	n, ok := number.At(words)
+	if n.Tokens < len(words) && isScale(words[n.Tokens]) {
+		// A scale is left over in "2 hundred thousand" and "one hundred and two
+		// hundred". Then the number ends with its first run of scales.
+		n, ok = number.At(words[:slices.IndexFunc(words, isScale)+1])
+	}
+	value, err := strconv.ParseFloat(n.Value, 64)
+	for ; ok && !n.Ordinal && n.Tokens < len(words) && isScale(words[n.Tokens]); n.Tokens++ {
+		value *= [...]float64{1e2, 1e3, 1e6, 1e9}[position(words[n.Tokens].Word, scales)]
+	}
+	switch {
+	case !ok || n.Unit != "" || err != nil:
 		return 0, 0, 0
+	case n.Ordinal:
+		return value, Ordinal, covered[n.Tokens]
 	}
-	end := i + 1
-	if class == Cardinal && strings.HasSuffix(tokens[i].Text, "ty") {
-		next := end
-		if At(tokens, next).Text == "-" {
-			next++
-		}
-		if units, unitClass, ok := readNumberWord(At(tokens, next).Text); ok && units < 10 && !IsNumeral(tokens[next]) {
-			value, class, end = value+units, unitClass, next+1
-		}
-	}
-	for class == Cardinal {
-		scale := position(At(tokens, end).Text, "hundred thousand million billion")
-		if scale < 0 {
-			break
-		}
-		value, end = value*[...]float64{1e2, 1e3, 1e6, 1e9}[scale], end+1
-	}
-	return value, class, end - i
+	return value, Cardinal, covered[n.Tokens]
 }
 
 // IsNumeral reports whether a token has a digit.
-func IsNumeral(token Token) bool { return strings.ContainsAny(token.Text, "0123456789") }
+func IsNumeral(token Token) bool { return strings.ContainsAny(token.Text, text.Digits) }
 
 // Clock reads the time of day that starts at token i, such as "15:00", "3 pm"
 // or "noon", as minutes after midnight. Its length is 0 if there is none.
 func Clock(tokens []Token, i int) (minutes, length int) {
-	text := At(tokens, i).Text
-	if at := position(text, "midnight noon"); at >= 0 {
-		return at * 12 * 60, 1
-	}
-	length = 1
-	marker := Letters(At(tokens, i+1).Text)
-	switch {
-	case endsIn(text, "am", "pm"):
-		text, marker = text[:len(text)-2], text[len(text)-2:]
-	case In(marker, "am pm oclock"):
-		length = 2
-	case marker == "o" && At(tokens, i+2).Text == "clock":
-		length = 3
-	case !strings.Contains(text, ":"):
-		return 0, 0
-	default:
-		marker = ""
-	}
-	hourText, minuteText, _ := strings.Cut(text, ":")
-	hour, class, ok := readNumberWord(hourText)
-	minute, err := strconv.Atoi("0" + minuteText)
-	if !ok || class != Cardinal || err != nil || hour < 0 || hour > 23 || minute > 59 {
-		return 0, 0
-	}
-	if half := position(marker, "am pm"); half >= 0 {
-		hour = float64(int(hour)%12 + 12*half)
-	}
-	return int(hour)*60 + minute, length
+	words, covered := asWords(tokens, i)
+	minutes, n := dates.ClockAt(words)
+	return minutes, covered[n]
 }
 
 // Date is a date as far as it was stated; other fields are 0.
-type Date struct{ Year, Month, Day int }
+type Date dates.Fields
 
 // ReadDate reads the date that starts at token i: "2016-11-09", "November
 // 9th, 2016" or "9 Nov". Its length is 0 if there is none.
 func ReadDate(tokens []Token, i int) (date Date, length int) {
-	if text := At(tokens, i).Text; len(text) == len(time.DateOnly) {
-		if t, err := time.Parse(time.DateOnly, text); err == nil {
-			return Date{t.Year(), int(t.Month()), t.Day()}, 1
-		}
-	}
-	day, _, n := Number(tokens, i)
-	end := i + n
-	if n > 0 && At(tokens, end).Text == "of" {
-		end++
-	}
-	date.Month = month(At(tokens, end).Text)
-	end++
-	if n == 0 {
-		day, _, n = Number(tokens, end)
-		end += n
-	}
-	if date.Month == 0 || day < 1 || day > 31 {
-		return Date{}, 0
-	}
-	date.Day = int(day)
-	next := end
-	if At(tokens, next).Text == "," {
-		next++
-	}
-	if year, err := strconv.Atoi(At(tokens, next).Text); err == nil && year >= 1000 && year <= 9999 {
-		date.Year, end = year, next+1
-	}
-	return date, end - i
-}
-
-func month(text string) int {
-	return 1 + max(position(text, months), position(text, "jan feb mar apr may jun jul aug sep oct nov dec"))
+	words, covered := asWords(tokens, i)
+	fields, n := dates.FieldsAt(words)
+	return Date(fields), covered[n]
 }
 
 // Weekday reads the name of a day of the week.
 func Weekday(token Token) (time.Weekday, bool) {
-	day := max(position(token.Lemma, weekdays), position(token.Text, "sun mon tue wed thu fri sat"))
-	return time.Weekday(day), day >= 0
+	if day, ok := dates.WeekdayNamed(token.Text); ok {
+		return day, true
+	}
+	return dates.WeekdayNamed(token.Lemma)
 }

@@ -11,16 +11,16 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// Class is a coarse part of speech.
-type Class byte
+// PartOfSpeech tells apart what needs no dictionary.
+type PartOfSpeech byte
 
-// The classes, each a letter so that a phrase's classes form a string.
+// The parts of speech, each a letter so that those of a phrase form a string.
 const (
-	Content     Class = 'w'
-	Function    Class = 'f'
-	Cardinal    Class = 'n'
-	Ordinal     Class = 'o'
-	Punctuation Class = 'p'
+	Content     PartOfSpeech = 'w'
+	Function    PartOfSpeech = 'f'
+	Cardinal    PartOfSpeech = 'n'
+	Ordinal     PartOfSpeech = 'o'
+	Punctuation PartOfSpeech = 'p'
 )
 
 // Token is a word, a number or a punctuation mark.
@@ -28,13 +28,13 @@ type Token struct {
 	Raw    string // as typed
 	Text   string // in lower case
 	Lemma  string
-	Class  Class
+	Part   PartOfSpeech
 	Spaced bool // white space stands before it
 }
 
 // Tokenize splits a text into tokens and drops a final full stop.
 func Tokenize(text string) []Token {
-	rest := []rune(strings.Map(straighten, norm.NFKC.String(text)))
+	rest := []rune(straighten.Replace(norm.NFKC.String(text)))
 	var tokens []Token
 	for spaced := true; len(rest) > 0; {
 		if r := rest[0]; unicode.IsSpace(r) || !unicode.IsGraphic(r) {
@@ -51,17 +51,7 @@ func Tokenize(text string) []Token {
 	return tokens
 }
 
-func straighten(r rune) rune {
-	switch r {
-	case '‘', '’':
-		return '\''
-	case '“', '”':
-		return '"'
-	case '−', '‐', '–':
-		return '-'
-	}
-	return r
-}
+var straighten = strings.NewReplacer("‘", "'", "’", "'", "“", `"`, "”", `"`, "−", "-", "‐", "-", "–", "-")
 
 func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) }
 func isDigit(r rune) bool    { return '0' <= r && r <= '9' }
@@ -118,15 +108,15 @@ func numeralLength(text []rune, start int) int {
 
 func newToken(raw string, spaced bool) Token {
 	text := strings.ToLower(raw)
-	token := Token{Raw: raw, Text: text, Lemma: text, Class: Content, Spaced: spaced}
+	token := Token{Raw: raw, Text: text, Lemma: text, Part: Content, Spaced: spaced}
 	first, _ := utf8.DecodeRuneInString(text)
-	switch _, class, isNumber := readNumberWord(text); {
-	case isNumber:
-		token.Class = class
+	switch _, part, length := Number([]Token{token}, 0); {
+	case length > 0:
+		token.Part = part
 	case In(text, functionWords):
-		token.Class = Function
+		token.Part = Function
 	case !isWordRune(first):
-		token.Class = Punctuation
+		token.Part = Punctuation
 	default:
 		token.Lemma = lemma(text)
 	}

@@ -56,11 +56,9 @@ func NewGraph(app *world.Application, state world.State) *Graph {
 	}
 	for _, e := range b.Entities {
 		b.node(NodeOf(e, e.Type))
-		if !slices.Contains(b.Types, e.Type) {
-			b.Types = append(b.Types, e.Type)
-		}
+		b.Types = append(b.Types, e.Type)
 	}
-	slices.Sort(b.Types)
+	b.Types = slices.Compact(slices.Sorted(slices.Values(b.Types)))
 	for _, owner := range b.Types {
 		for _, property := range slices.Sorted(maps.Keys(app.Entities[owner])) {
 			element, _ := app.Entities[owner][property].Element()
@@ -79,6 +77,18 @@ func NewGraph(app *world.Application, state world.State) *Graph {
 		r.number = int32(i)
 	}
 	return b.Graph
+}
+
+// Names returns the constants that words can name: the strings of the state, then
+// the constants of every enumeration.
+func (g *Graph) Names() []Node {
+	names := slices.DeleteFunc(slices.Clone(g.Nodes), func(n Node) bool { return n.Sort != world.String })
+	for _, enum := range slices.Sorted(maps.Keys(g.App.Enums)) {
+		for _, constant := range g.App.Enums[enum] {
+			names = append(names, Node{Sort: enum, Text: constant})
+		}
+	}
+	return names
 }
 
 type relationKey struct {

@@ -1,5 +1,5 @@
 // Package learn trains a log-linear model over the candidates of a parser,
-// from no more than which candidates are right, and measures its accuracy.
+// from no more than which candidates are right.
 package learn
 
 import (

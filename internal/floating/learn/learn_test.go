@@ -92,16 +92,3 @@ func TestCredit(t *testing.T) {
 		}
 	}
 }
-
-func TestPairedBootstrap(t *testing.T) {
-	// With one win in 100, a resample leads by two or more with probability
-	// 1 - 0.99^100 - 0.99^99.
-	b := Evaluation{Credits: make([]float64, 100)}
-	a := Evaluation{Credits: append(make([]float64, 99), 1)}
-	if p := PairedBootstrap(a, b); math.Abs(p-0.264) > 0.015 {
-		t.Error(p)
-	}
-	if p := PairedBootstrap(b, b); p != 1 {
-		t.Error(p)
-	}
-}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/purport/purport/internal/floating/kb"
 )
 
 // Problem is an example that a parser has prepared for many searches. It is
@@ -20,6 +22,8 @@ type Ranking struct {
 	// Features reports the sum over i of factors[i] times the features of
 	// candidate i, by calling add for each of its terms.
 	Features func(factors []float64, add func(features Features, factor float64))
+	// Read spells out a candidate.
+	Read func(candidate int) kb.Reading
 	// Pooled makes the prediction the result with the greatest total
 	// probability, in place of the best candidate's.
 	Pooled bool

@@ -177,7 +177,7 @@ func (s *sentence) comparison(m *mention, c condition) condition {
 	if !kb.Ordered(c.relation.Range) {
 		order := s.timeOrder(c.owner)
 		if order == nil {
-			order = s.relation(kb.Index)
+			order = s.findRelation(func(r *kb.Relation) bool { return r.Name == kb.Index })
 		}
 		if order == nil || c.step != nil || !s.has("after before") {
 			return condition{path: c.path}
@@ -190,10 +190,6 @@ func (s *sentence) comparison(m *mention, c condition) condition {
 	}
 	c.members = s.follow(c.path, s.Compare(c.relation, c.comparator, bound))
 	return c
-}
-
-func (s *sentence) relation(name string) *kb.Relation {
-	return s.findRelation(func(r *kb.Relation) bool { return r.Name == name })
 }
 
 // timeOrder returns the relation that orders a type's entities in time, or nil.

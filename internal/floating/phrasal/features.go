@@ -44,10 +44,8 @@ func (s *sentence) kinship(i int, f *method) string {
 	if own.has(token.Lemma) {
 		return "same"
 	}
-	for _, sense := range english.Senses(token) {
-		if own.within(sense) {
-			return "synonym"
-		}
+	if slices.ContainsFunc(english.Senses(token), own.within) {
+		return "synonym"
 	}
 	misspells := func(word string) bool { return len(word) > 4 && english.OneTypoApart(word, token.Lemma) }
 	if !s.vocabulary.has(token.Lemma) && slices.ContainsFunc(own, misspells) {
@@ -62,7 +60,7 @@ func (p *Problem) describeMethod(f *method) {
 	var seen words
 	for i, token := range p.tokens {
 		isName := p.owner[i] != nil && family(p.owner[i].kind()) == nameSense
-		if seen.has(token.Lemma) || token.Class == english.Punctuation || isName || p.isMerePreposition(i) {
+		if seen.has(token.Lemma) || token.Part == english.Punctuation || isName || p.isMerePreposition(i) {
 			continue
 		}
 		seen = append(seen, token.Lemma)
@@ -112,7 +110,7 @@ func (s *sentence) explains(f *method, m *mention) bool {
 // counts reports whether a number says how many entities are meant.
 func (s *sentence) counts(m *mention) bool {
 	return family(m.kind()) == cardinalSense && len(m.before) == 0 &&
-		(isPlural(s.at(m.end)) || isPlural(s.at(m.end+1)) && s.at(m.end).Class == english.Content)
+		(isPlural(s.at(m.end)) || isPlural(s.at(m.end+1)) && s.at(m.end).Part == english.Content)
 }
 
 func (p *Problem) skipFeatures(f *method, m *mention) learn.Features {
@@ -233,18 +231,18 @@ func (p *Problem) sizeFeatures(c *call) learn.Features {
 	}
 	l := featureList{Problem: p}
 	arg, size := c.args[subject], p.Size(c.Args[subject])
-	class := "more"
+	part := "more"
 	switch {
 	case arg.kept == nil && arg.excepted == nil:
-		class = "all"
+		part = "all"
 	case arg.kept == nil:
-		class = "rest"
+		part = "rest"
 	case size == 1:
-		class = "one"
+		part = "one"
 	case size <= arg.kept.length():
-		class = "listed"
+		part = "listed"
 	}
-	l.add("size", class, p.number)
+	l.add("size", part, p.number)
 	for _, m := range p.mentions {
 		l.addIf(c.used>>m.number&1 == 0 && p.counts(m) && m.senses[0].node.Number == float64(size), "size", "counted")
 	}

@@ -117,7 +117,7 @@ func (s *sentence) readFlag(i int) (int, []sense) {
 		if r.Range != world.Bool || len(name) == 0 || i == 0 || token.Text == token.Lemma && !strings.HasSuffix(strings.ToLower(r.Property), strings.TrimPrefix(token.Text, "un")) {
 			continue
 		}
-		if last := name[len(name)-1]; token.Lemma == last && (token.Class == english.Content || s.isParticle(i)) || token.Lemma == "un"+last {
+		if last := name[len(name)-1]; token.Lemma == last && (token.Part == english.Content || s.isParticle(i)) || token.Lemma == "un"+last {
 			flag := s.constant(flagSense, truth(token.Lemma == last))
 			flag.property = r.Property
 			senses = append(senses, flag)

@@ -1,7 +1,6 @@
 package phrasal
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -39,19 +38,14 @@ func nameKey(tokens []english.Token) string {
 
 func (s *sentence) indexNames() nameIndex {
 	index := nameIndex{byKey: map[string][]name{}}
-	add := func(node kb.Node, tokens []english.Token) {
+	for _, node := range s.Names() {
+		split := english.Identifier
+		if node.Sort == world.String {
+			split = english.Tokenize
+		}
+		tokens := split(node.Text)
 		if n := (name{node, tokens, nameKey(tokens)}); n.key != "" {
 			index.all, index.byKey[n.key] = append(index.all, n), append(index.byKey[n.key], n)
-		}
-	}
-	for _, node := range s.Nodes {
-		if node.Sort == world.String {
-			add(node, english.Tokenize(node.Text))
-		}
-	}
-	for _, enum := range slices.Sorted(maps.Keys(s.App.Enums)) {
-		for _, constant := range s.App.Enums[enum] {
-			add(kb.Node{Sort: enum, Text: constant}, english.Identifier(constant))
 		}
 	}
 	return index
@@ -64,7 +58,7 @@ func spelling(tokens []english.Token) string {
 // nameSenses finds the names that tokens[start:end] spell, or else inflect.
 func (s *sentence) nameSenses(index nameIndex, start, end int) []sense {
 	span := s.tokens[start:end]
-	if span[0].Class == english.Punctuation || span[len(span)-1].Class == english.Punctuation {
+	if span[0].Part == english.Punctuation || span[len(span)-1].Part == english.Punctuation {
 		return nil
 	}
 	names := index.byKey[nameKey(span)]

@@ -116,16 +116,7 @@ func (p *Problem) options(f *method, m *mention, conditions map[world.Type][][]*
 
 // Search implements learn.Problem.
 func (p *Problem) Search(w *learn.Weights, use func(learn.Ranking)) {
-	p.Read(w, func(ranking learn.Ranking, _ func(int) kb.Reading) { use(ranking) })
-}
-
-// Read is Search with a function that spells out a candidate.
-func (p *Problem) Read(w *learn.Weights, use func(learn.Ranking, func(candidate int) kb.Reading)) {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	calls := p.complete(p.search(w), w)
-	useful := slices.DeleteFunc(slices.Clone(calls), func(c *call) bool { return !c.outcome.Useful() })
-	use(p.ranking(useful, w), func(i int) kb.Reading { return p.reading(useful[i], calls, w) })
+	p.rank(w, use, func(c *call) bool { return !c.outcome.Useful() })
 }
 
 // unfiltered is a problem whose candidates include the calls that fail or
@@ -133,13 +124,18 @@ func (p *Problem) Read(w *learn.Weights, use func(learn.Ranking, func(candidate 
 type unfiltered struct{ *Problem }
 
 func (u unfiltered) Search(w *learn.Weights, use func(learn.Ranking)) {
-	u.mutex.Lock()
-	defer u.mutex.Unlock()
-	use(u.ranking(u.complete(u.search(w), w), w))
+	u.rank(w, use, func(*call) bool { return false })
 }
 
-func (p *Problem) ranking(calls []*call, w *learn.Weights) learn.Ranking {
+func (p *Problem) rank(w *learn.Weights, use func(learn.Ranking), drops func(*call) bool) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	all := p.complete(p.search(w), w)
+	calls := slices.DeleteFunc(slices.Clone(all), drops)
 	ranking := learn.Ranking{Pooled: true}
+	ranking.Read = func(i int) kb.Reading {
+		return kb.Reading{Call: calls[i].Call, Form: p.form(calls[i]), Unused: p.unused(calls[i]), Objection: p.objection(calls[i], all, w)}
+	}
 	for _, c := range calls {
 		ranking.Candidates = append(ranking.Candidates, learn.Candidate{
 			Score:   c.score + w.Score(c.effectFeatures),
@@ -157,5 +153,5 @@ func (p *Problem) ranking(calls []*call, w *learn.Weights) learn.Ranking {
 			}
 		}
 	}
-	return ranking
+	use(ranking)
 }

@@ -52,22 +52,22 @@ func (s *sentence) dateSenses(date english.Date) []sense {
 }
 
 func (s *sentence) readNumber(i int) (int, []sense) {
-	value, class, length := english.Number(s.tokens, i)
+	value, part, length := english.Number(s.tokens, i)
 	if length == 0 || s.is(i, "one") && s.isPronoun(i) {
 		return 0, nil
 	}
 	number := s.constant(cardinalSense, kb.NumberNode(value))
 	isNumeral, hasTimes := english.IsNumeral(s.tokens[i]), s.All(kb.Date) != kb.Empty
 	switch {
-	case class == english.Ordinal:
+	case part == english.Ordinal:
 		number.kind, number.ranks = ordinalSense, kb.Ranks{From: int(min(max(value, 1), 1e9)), Count: 1}
-		if hasTimes && value <= 31 && (isNumeral || s.at(i+length).Class != english.Content) {
+		if hasTimes && value <= 31 && (isNumeral || s.at(i+length).Part != english.Content) {
 			return length, append(s.dateSenses(english.Date{Day: int(value)}), number)
 		}
 	case isNumeral:
 		number.kind = numeralSense
 	}
-	if hasTimes && class == english.Cardinal && s.is(i-1, "at before after") && value >= 0 && value < 24 {
+	if hasTimes && part == english.Cardinal && s.is(i-1, "at before after") && value >= 0 && value < 24 {
 		return length, append(s.clockSenses(int(value)*60, true), number)
 	}
 	return length, []sense{number}
@@ -84,15 +84,18 @@ func (s *sentence) isPronoun(i int) bool {
 // "two largest", "second from the bottom", "third cheapest".
 func (s *sentence) readRanks(start int) (int, []sense) {
 	from, count, i := 1, 1, start
-	if value, class, length := english.Number(s.tokens, i); length > 0 && !s.is(i, "first") {
+	if value, part, length := english.Number(s.tokens, i); length > 0 && !s.is(i, "first") {
 		if value < 2 || value > float64(len(s.Entities)) {
 			return 0, nil
 		}
-		if i += length; class == english.Cardinal {
+		if i += length; part == english.Cardinal {
 			count = int(value)
 		} else {
 			from = int(value)
-			i = s.skip(s.skip(s.skip(s.skipNoun(i), "-"), "from to"), "the -")
+			if s.is(i+1, "from") {
+				i++ // the noun of "second row from the bottom"
+			}
+			i = s.skip(s.skip(s.skip(i, "-"), "from to"), "the -")
 		}
 	}
 	length, senses := s.readExtreme(i, i > start)
@@ -100,7 +103,7 @@ func (s *sentence) readRanks(start int) (int, []sense) {
 		return 0, nil
 	}
 	end := i + length
-	if value, class, length := english.Number(s.tokens, end); i == start && class == english.Cardinal && value > 1 && value <= float64(len(s.Entities)) {
+	if value, part, length := english.Number(s.tokens, end); i == start && part == english.Cardinal && value > 1 && value <= float64(len(s.Entities)) {
 		count, end = int(value), end+length
 	}
 	if s.is(i, "first") && count == 1 {
@@ -116,14 +119,6 @@ func (s *sentence) readRanks(start int) (int, []sense) {
 // skip passes over token i if it is in a list.
 func (s *sentence) skip(i int, list string) int {
 	if s.is(i, list) {
-		return i + 1
-	}
-	return i
-}
-
-// skipNoun passes over the noun of "second row from the bottom".
-func (s *sentence) skipNoun(i int) int {
-	if s.is(i+1, "from") {
 		return i + 1
 	}
 	return i
@@ -147,7 +142,7 @@ func (s *sentence) readExtreme(i int, counted bool) (int, []sense) {
 	if len(degrees) == 0 && introduced && len(s.at(i).Text) > 6 && strings.HasSuffix(s.at(i).Text, "est") {
 		degrees = []english.Degree{{More: true}, {More: false}}
 	}
-	isPlain := !inflected && introduced && s.at(i+1).Class == english.Content && !s.is(i, "new")
+	isPlain := !inflected && introduced && s.at(i+1).Part == english.Content && !s.is(i, "new")
 	if !isPlain && !inflected || i == 0 || s.is(i+length, "than") || s.is(i-1, "at") || s.vocabulary.has(s.at(i).Lemma) {
 		return 0, nil
 	}

@@ -5,13 +5,7 @@ import (
 	"strings"
 
 	"github.com/purport/purport/internal/floating/english"
-	"github.com/purport/purport/internal/floating/kb"
-	"github.com/purport/purport/internal/floating/learn"
 )
-
-func (p *Problem) reading(c *call, rivals []*call, w *learn.Weights) kb.Reading {
-	return kb.Reading{Call: c.Call, Form: p.form(c), Unused: p.unused(c), Objection: p.objection(c, rivals, w)}
-}
 
 func (p *Problem) form(c *call) string {
 	var args []string

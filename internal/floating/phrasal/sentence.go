@@ -41,7 +41,7 @@ const particles = "on off up down in out over back away"
 func lemmas(tokens []english.Token) words {
 	var kept words
 	for i, token := range tokens {
-		if token.Class == english.Function && (i < len(tokens)-1 || !english.In(token.Text, particles)) || token.Class == english.Punctuation {
+		if token.Part == english.Function && (i < len(tokens)-1 || !english.In(token.Text, particles)) || token.Part == english.Punctuation {
 			continue
 		}
 		kept = append(kept, token.Lemma)
@@ -96,7 +96,7 @@ func (s *sentence) says(w words) bool {
 }
 
 // isFree reports whether token i is a content word outside every mention.
-func (s *sentence) isFree(i int) bool { return s.at(i).Class == english.Content && s.owner[i] == nil }
+func (s *sentence) isFree(i int) bool { return s.at(i).Part == english.Content && s.owner[i] == nil }
 
 // findVerb takes the first free word that opens a clause.
 func (s *sentence) findVerb() int {
@@ -121,11 +121,11 @@ func (s *sentence) isParticle(i int) bool {
 		return false
 	}
 	previous := s.at(i - 1)
-	followsVerb := previous.Class == english.Content && previous.Text == previous.Lemma && !s.followsDeterminer(i-1) &&
+	followsVerb := previous.Part == english.Content && previous.Text == previous.Lemma && !s.followsDeterminer(i-1) &&
 		(i == 1 || s.is(i-2, "please to") || len(english.Senses(previous)) > 0 ||
 			slices.ContainsFunc(s.methodWords, func(w words) bool { return len(w) > 0 && w[0] == previous.Lemma }))
 	next := s.at(i + 1)
-	return followsVerb || s.is(i, "off") && next.Text != "of" || next.Text == "" || next.Class == english.Punctuation && !isQuote(next) ||
+	return followsVerb || s.is(i, "off") && next.Text != "of" || next.Text == "" || next.Part == english.Punctuation && !isQuote(next) ||
 		s.is(i+1, english.Prepositions+" "+english.Coordinators+" "+english.Exceptions+" please now")
 }
 
@@ -138,5 +138,5 @@ func (s *sentence) isMerePreposition(i int) bool {
 func isQuote(token english.Token) bool { return token.Text == `"` || token.Text == "'" }
 
 func isPlural(token english.Token) bool {
-	return token.Class == english.Content && english.Singular(token.Text) != token.Text
+	return token.Part == english.Content && english.Singular(token.Text) != token.Text
 }

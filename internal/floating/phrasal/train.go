@@ -2,7 +2,6 @@ package phrasal
 
 import (
 	"math/rand/v2"
-	"slices"
 
 	"github.com/purport/purport/internal/floating/learn"
 )
@@ -21,9 +20,7 @@ const (
 //  1. the general features, unaided by the filter and by the effects of calls;
 //  2. those with the features of effects, among the calls that pass the filter;
 //  3. the features of particular applications, with the others fixed.
-//
-// Groups of general features can be left out by name.
-func Steps(problems []learn.Problem, v *learn.Vocabulary, seed uint64, without ...string) []learn.Step {
+func Steps(problems []learn.Problem, v *learn.Vocabulary, seed uint64) []learn.Step {
 	random := rand.New(rand.NewPCG(seed, 0))
 	var shuffled, unaided []learn.Problem
 	for range min(max(wantedUpdates/max(1, len(problems)), minPasses), maxPasses) {
@@ -34,9 +31,7 @@ func Steps(problems []learn.Problem, v *learn.Vocabulary, seed uint64, without .
 	step := func(problems []learn.Problem, rate float64, learns func(group string) bool) learn.Step {
 		return learn.Step{
 			Problems: problems, Passes: 1, Settings: learn.Settings{Rate: rate, L1: 0.0003},
-			Learns: func(feature int32) bool {
-				return learns(v.Group(feature)) && !slices.Contains(without, v.Group(feature))
-			},
+			Learns: func(feature int32) bool { return learns(v.Group(feature)) },
 		}
 	}
 	return []learn.Step{

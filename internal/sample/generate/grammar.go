@@ -1,7 +1,7 @@
 package main
 
 import (
-	"fmt"
+	"log"
 	"math/rand/v2"
 	"regexp"
 	"strconv"
@@ -23,7 +23,7 @@ type rule struct {
 // grammar lists each category's rules, each as often as its weight.
 type grammar map[string][]*rule
 
-func readGrammar(text, lexicon string) (grammar, error) {
+func readGrammar(text, lexicon string) grammar {
 	g := grammar{}
 	var current *rule
 	for i, line := range strings.Split(text, "\n") {
@@ -35,7 +35,7 @@ func readGrammar(text, lexicon string) (grammar, error) {
 		default:
 			weight, err := strconv.Atoi(fields[min(1, len(fields)-1)])
 			if err != nil || len(fields) < 2 {
-				return nil, fmt.Errorf("grammar.txt:%d: a rule starts with its category and weight", i+1)
+				log.Fatalf("grammar.txt:%d: a rule starts with its category and weight", i+1)
 			}
 			current = &rule{form: strings.Join(fields[2:], " ")}
 			for range weight {
@@ -47,7 +47,7 @@ func readGrammar(text, lexicon string) (grammar, error) {
 		fields := strings.Split(strings.TrimSpace(line), "\t")
 		g[fields[2]] = append(g[fields[2]], &rule{form: fields[1], name: true, wordings: fields[:1]})
 	}
-	return g, nil
+	return g
 }
 
 // phrase is a sentence, or a part of one, with its meaning.

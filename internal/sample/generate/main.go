@@ -19,22 +19,16 @@ const trainSize, testSize = 1000, 200
 var grammarText string
 
 func main() {
-	train, test, err := generate()
-	if err == nil {
-		err = errors.Join(os.WriteFile("train.tsv", []byte(train), 0o666), os.WriteFile("test.tsv", []byte(test), 0o666))
-	}
-	if err != nil {
+	train, test := generate()
+	if err := errors.Join(os.WriteFile("train.tsv", []byte(train), 0o666), os.WriteFile("test.tsv", []byte(test), 0o666)); err != nil {
 		log.Fatal(err)
 	}
 }
 
 // generate returns the two files. No training sentence repeats, and a test
 // sentence differs from every other in more than its names and numbers.
-func generate() (train, test string, err error) {
-	g, err := readGrammar(grammarText, sample.Lexicon)
-	if err != nil {
-		return "", "", err
-	}
+func generate() (train, test string) {
+	g := readGrammar(grammarText, sample.Lexicon)
 	cards := &dealer{rand.New(rand.NewPCG(1, 1)), map[string][]int{}}
 	seen := map[string]bool{}
 	file := func(size int, heldOut bool) string {
@@ -49,5 +43,5 @@ func generate() (train, test string, err error) {
 		}
 		return strings.Join(lines, "")
 	}
-	return file(trainSize, false), file(testSize, true), nil
+	return file(trainSize, false), file(testSize, true)
 }

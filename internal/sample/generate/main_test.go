@@ -7,10 +7,7 @@ import (
 )
 
 func TestFilesAreCurrent(t *testing.T) {
-	train, test, err := generate()
-	if err != nil {
-		t.Fatal(err)
-	}
+	train, test := generate()
 	if train != sample.Train || test != sample.Test {
 		t.Error("the sample is out of date; run go generate ./internal/sample")
 	}

@@ -1,0 +1,13 @@
+//go:build !gpu
+
+package open
+
+import (
+	"errors"
+
+	"github.com/purport/purport/internal/engine/device"
+)
+
+func openCUDA() (device.Device, error) {
+	return nil, errors.New("this is the CPU build of purport; for --device cuda, build the GPU binary with `make gpu` (see docs/gpu.md)")
+}

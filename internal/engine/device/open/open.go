@@ -1,0 +1,41 @@
+// Package open turns a device's name into a device. It is the only package
+// that knows which devices a build has.
+package open
+
+import (
+	"fmt"
+
+	"github.com/purport/purport/internal/engine/device"
+	"github.com/purport/purport/internal/engine/device/cpu"
+	"github.com/purport/purport/internal/engine/kernel"
+	"github.com/purport/purport/internal/threads"
+)
+
+// Options configure the CPU device. A card computes in float32.
+type Options struct {
+	Threads   int              // zero, or more than there are cores, means all cores
+	Precision device.Precision // float32 where the processor lacks the one asked for
+}
+
+// Device opens "cpu", which is also the meaning of "", or "cuda".
+func Device(name string, o Options) (device.Device, error) {
+	switch name {
+	case "", "cpu":
+		kernels, err := kernel.Chosen()
+		if err != nil {
+			return nil, err
+		}
+		return cpu.New(kernels, o.Precision, threads.Limit(o.Threads)), nil
+	case "cuda":
+		return openCUDA()
+	}
+	return nil, fmt.Errorf("there is no device %q; use cpu or cuda", name)
+}
+
+// Fastest returns the fastest precision of the named device.
+func Fastest(name string) device.Precision {
+	if kernels, err := kernel.Chosen(); name != "cuda" && err == nil && kernels.HasBFloat16() {
+		return device.BFloat16
+	}
+	return device.Float32
+}

@@ -1,0 +1,37 @@
+package main
+
+var optimiserRoutines = []routine{
+	{
+		name:      "RMSProp",
+		signature: "(weights, square, gradient []float32, rate, squareDecay, epsilon, clip float32)",
+		count:     "len(weights)",
+		body: func(p *program) {
+			gradient := clippedGradient(p)
+			descend(p, gradient, gradient)
+		},
+	},
+	{
+		name:      "Adam",
+		signature: "(weights, square, mean, gradient []float32, rate, squareDecay, epsilon, clip, momentum float32)",
+		count:     "len(weights)",
+		body: func(p *program) {
+			gradient := clippedGradient(p)
+			descend(p, movingAverage(p, "mean", "momentum", gradient), gradient)
+		},
+	},
+}
+
+func clippedGradient(p *program) *value {
+	clip := p.given("clip")
+	return p.read("gradient").clamped(p.number(0).minus(clip), clip)
+}
+
+func movingAverage(p *program, array, memory string, x *value) *value {
+	old := p.given(memory)
+	return p.number(1).minus(old).times(x).plusProduct(old, p.read(array)).into(array)
+}
+
+func descend(p *program, direction, gradient *value) {
+	size := movingAverage(p, "square", "squareDecay", gradient.times(gradient)).apply(squareRoot).plus(p.given("epsilon"))
+	p.read("weights").minus(direction.times(p.given("rate")).over(size)).into("weights")
+}

@@ -1,0 +1,105 @@
+package memory
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+)
+
+func randomKeys(random *rand.Rand, n, width int) []key {
+	keys := make([]key, n)
+	for i := range keys {
+		for range width {
+			keys[i].meaning = append(keys[i].meaning, float32(random.NormFloat64()))
+		}
+		for range 1 + random.IntN(8) {
+			keys[i].spelling = append(keys[i].spelling, random.Uint32N(40))
+		}
+		keys[i].spelling = distinct(keys[i].spelling)
+	}
+	return keys
+}
+
+// plainCosine compares two keys as dense vectors.
+func plainCosine(x *index, a, b key) float64 {
+	cosine := func(vector func(key) []float64) float64 {
+		u, v := vector(a), vector(b)
+		return floats.Dot(u, v) / max(floats.Norm(u, 2)*floats.Norm(v, 2), 1e-30)
+	}
+	meaning := cosine(func(k key) (v []float64) {
+		for _, value := range k.meaning {
+			v = append(v, float64(value))
+		}
+		return v
+	})
+	spelling := cosine(func(k key) []float64 {
+		v := make([]float64, 40)
+		for _, hash := range k.spelling {
+			holders := 0
+			if feature, known := x.features[hash]; known {
+				holders = len(x.holders[feature])
+			}
+			if v[hash] = math.Sqrt(1 + math.Log(float64(1+x.count)/float64(1+holders))); hash&wholeWord != 0 {
+				v[hash] *= wholeWordWeight
+			}
+		}
+		return v
+	})
+	return float64(1-x.spelling)*meaning + float64(x.spelling)*spelling
+}
+
+func TestTheSolverAgreesWithADenseSolve(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, c := range []struct{ keys, width, most, queries int }{{1, 3, 8, 1}, {40, 0, 16, 1}, {300, 17, 128, 1}, {500, 33, 400, 3}} {
+		keys, queries, groups := randomKeys(random, c.keys, c.width), randomKeys(random, c.queries, c.width), make([]int32, c.keys)
+		for i := range groups {
+			groups[i] = random.Int32N(2)
+		}
+		x := newIndex(keys, likeness{gamma: 2, spelling: 0.25})
+		s := x.newSolver()
+		s.compare(queries)
+		s.gather(c.most, 5, 7, func(int) float32 { return 0 })
+		s.solve(groups, 1, 0.8)
+
+		kernel := func(a, b key, same bool) float64 {
+			return math.Exp(2*(plainCosine(x, a, b)-1)) * map[bool]float64{true: 1, false: 0.8}[same]
+		}
+		n := len(s.neighbours)
+		gram, right := mat.NewDense(n, n, nil), mat.NewDense(n, len(queries), nil)
+		for i, a := range s.neighbours {
+			for j, b := range s.neighbours {
+				gram.Set(i, j, kernel(keys[a], keys[b], groups[a] == groups[b]))
+			}
+			gram.Set(i, i, gram.At(i, i)+ridge)
+			for q, query := range queries {
+				right.Set(i, q, kernel(keys[a], query, groups[a] == 1))
+			}
+		}
+		var want mat.Dense
+		if err := want.Solve(gram, right); err != nil {
+			t.Fatal(err)
+		}
+		for q, query := range queries {
+			for i := range n {
+				if got := float64(s.weights.Row(q)[i]); math.Abs(got-want.At(i, q)) > 1e-3 {
+					t.Fatalf("%+v: weight %d of query %d is %v, not %v", c, i, q, got, want.At(i, q))
+				}
+			}
+			for i, k := range keys {
+				nearer := 0
+				for _, other := range keys {
+					if plainCosine(x, other, query) > plainCosine(x, k, query)-1e-5 {
+						nearer++
+					}
+				}
+				if taken, barred := slices.Contains(s.neighbours, int32(i)), i == 5 || i == 6; barred && taken || !barred && !taken && nearer <= c.most/c.queries {
+					t.Fatalf("%+v: key %d is number %d in nearness, and taken is %v", c, i, nearer, taken)
+				}
+			}
+		}
+	}
+}
