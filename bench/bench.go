@@ -18,6 +18,7 @@ import (
 	"github.com/purport/purport/bench/internal/speed"
 	"github.com/purport/purport/bench/internal/sweep"
 	"github.com/purport/purport/bench/internal/transfer"
+	"github.com/purport/purport/bench/internal/trust"
 )
 
 //go:embed *.py
@@ -30,14 +31,15 @@ func Peer() fs.FS { return peer }
 //
 //nolint:revive // one comment serves all the aliases
 type (
-	AccuracyOptions  = accuracy.Options
-	AdaptOptions     = adapt.Options
-	AssistantOptions = assistant.Options
-	InstructOptions  = instruct.Options
-	SpeedOptions     = speed.Options
-	TransferOptions  = transfer.Options
-	Sweep            = sweep.Options
-	Shard            = sweep.Shard
+	AccuracyOptions   = accuracy.Options
+	AdaptOptions      = adapt.Options
+	AssistantOptions  = assistant.Options
+	ConfidenceOptions = trust.Options
+	InstructOptions   = instruct.Options
+	SpeedOptions      = speed.Options
+	TransferOptions   = transfer.Options
+	Sweep             = sweep.Options
+	Shard             = sweep.Shard
 )
 
 // Accuracy scores the paper's models and the presets on GEO, ATIS and JOBS.
@@ -53,6 +55,11 @@ func Adapt(ctx context.Context, o AdaptOptions) (fmt.Stringer, error) {
 // Assistant scores encoders and presets on few examples of real people's wording.
 func Assistant(ctx context.Context, o AssistantOptions) (fmt.Stringer, error) {
 	return reported(assistant.Run(ctx, o, peer))
+}
+
+// Confidence measures when an assistant would act, rightly and wrongly.
+func Confidence(ctx context.Context, o ConfidenceOptions) (fmt.Stringer, error) {
+	return reported(trust.Run(ctx, o))
 }
 
 // Instruct tunes and scores the floating parsers.

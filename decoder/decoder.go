@@ -66,8 +66,8 @@ type Form struct {
 
 // Recall is what a memory makes of a form.
 type Recall struct {
-	// Familiarity is the sentence's, from about 0 to 1.
-	Familiarity float64
+	// Familiarity is the sentence's, from about 0 to 1, and Nearest its cosine with the nearest example.
+	Familiarity, Nearest float64
 	// Recalled is the memory's own log probability, before any network has a say.
 	Recalled float64
 	// Examples spoke for the form, the weightiest first.

@@ -20,8 +20,10 @@ import (
 )
 
 const (
-	fileKind    = "lessons"
-	fileVersion = 1
+	fileKind = "lessons"
+	// Version 2 adds examples, and the fields of an entry that come with them. Lessons with
+	// none of these are still written as version 1.
+	fileVersion = 2
 	fileKey     = "lessons"
 )
 
@@ -42,8 +44,12 @@ func (l *Lessons) MarshalBinary() ([]byte, error) {
 		return nil, err
 	}
 	var content bytes.Buffer
+	version := 1
+	if slices.ContainsFunc(l.entries, func(e entry) bool { return e.Examples != nil || e.Kept != nil || e.OnlyThis }) {
+		version = fileVersion
+	}
 	err = tensorfile.Encode(&content, &tensorfile.File{
-		Kind: fileKind, Version: fileVersion, Metadata: map[string]string{fileKey: string(text)}, Tensors: l.tuned.Weights,
+		Kind: fileKind, Version: version, Metadata: map[string]string{fileKey: string(text)}, Tensors: l.tuned.Weights,
 	})
 	return content.Bytes(), err
 }
@@ -81,15 +87,17 @@ func (l *Lessons) fill(name string, f *tensorfile.File) error {
 	if err != nil {
 		return fmt.Errorf("%s holds damaged lessons (%w); restore a copy, or teach them again", name, err)
 	}
-	*l = Lessons{model: s.Model, lastID: s.LastID, entries: s.Lessons, tuned: tune.State{Words: s.Words, Weights: f.Tensors}}
+	*l = Lessons{model: s.Model, lastID: s.LastID, entries: s.Lessons, tuned: tune.State{Words: s.Words, Weights: f.Tensors}, memo: new(memo)}
 	return nil
 }
 
 func (s *stored) check() error {
 	previous := 0
 	for _, e := range s.Lessons {
-		if e.ID <= previous || e.ID > s.LastID || len(e.Pairs) == 0 || e.Problem == "" && len(e.Forms) != len(e.Pairs) || !slices.Contains(Methods(), e.Method) {
-			return fmt.Errorf("lesson %d has a wrong id, method or number of pairs", e.ID)
+		held := e.Kept != nil || e.Examples != nil && e.Problem == ""
+		if e.ID <= previous || e.ID > s.LastID || (len(e.Pairs) == 0) == (len(e.Examples) == 0) || held && len(e.Kept) != len(e.Pairs)+len(e.Examples) ||
+			e.Problem == "" && len(e.Forms) != len(e.Pairs) || !slices.Contains(Methods(), e.Method) {
+			return fmt.Errorf("lesson %d has a wrong id, method or number of pairs or examples", e.ID)
 		}
 		if _, err := e.lexicons(); err != nil {
 			return err

@@ -1,8 +1,8 @@
-// Package finetune teaches a trained model a user's own wordings, from pairs of a
-// new sentence and a known one that means the same. The model never changes: what
-// was learned is kept in that user's Lessons, and applied to a view of it.
+// Package finetune teaches a trained model a user's own wordings and meanings, from
+// examples, or from pairs of a new sentence and a known one that means the same. The model
+// never changes: what was learned is kept in that user's Lessons, and applied to a view of it.
 //
-// [Teach] adds a lesson, [Lessons.Apply] gives the model to parse with, and [Update]
+// [Teach] and [TeachExamples] add a lesson, [Lessons.Apply] gives the model to parse with, and [Update]
 // and [Load] keep lessons in a file.
 package finetune
 
@@ -37,6 +37,7 @@ type Lessons struct {
 	lastID  int
 	entries []entry
 	tuned   tune.State // what the lessons that train have made of the weights
+	memo    *memo
 }
 
 // A Lesson is one act of teaching.
@@ -45,6 +46,10 @@ type Lesson struct {
 	ID     int         `json:"id"`
 	Pairs  []data.Pair `json:"pairs"`
 	Method string      `json:"method"`
+	// Examples is set instead of Pairs for a lesson that was taught by form.
+	Examples []Example `json:"examples,omitempty"`
+	// OnlyThis says that it holds for its own sentences alone.
+	OnlyThis bool `json:"only_this,omitempty"`
 	// Forms has what each known side was understood to mean.
 	Forms []string `json:"forms"`
 	// Learned has a line for each thing learned, such as "kill" ≈ "turn off".
@@ -61,6 +66,23 @@ type entry struct {
 	// again without their files.
 	Names   []data.Name          `json:"names,omitempty"`
 	Vectors map[string][]float32 `json:"vectors,omitempty"`
+	Tools   []data.Tool          `json:"tools,omitempty"`
+	Key     string               `json:"key,omitempty"`
+
+	// Quotes says that its rules are meant for text that forms copy.
+	Quotes bool `json:"quotes,omitempty"`
+	// Inferred has the tools that its examples call, where no others would do.
+	Inferred []data.Tool `json:"inferred,omitempty"`
+	// Kept says how each example or pair is held. A lesson of pairs may have none.
+	Kept []kept `json:"kept,omitempty"`
+}
+
+// asTaught returns the entry without what was derived.
+func (e *entry) asTaught() entry {
+	return entry{
+		Lesson: Lesson{ID: e.ID, Pairs: e.Pairs, Method: e.Method, Examples: e.Examples, OnlyThis: e.OnlyThis},
+		Names:  e.Names, Vectors: e.Vectors, Tools: e.Tools, Key: e.Key,
+	}
 }
 
 func (e *entry) trains() bool { return e.Method != Auto && e.Problem == "" }
@@ -68,7 +90,8 @@ func (e *entry) trains() bool { return e.Method != Auto && e.Problem == "" }
 // clone returns a lesson that the caller may change.
 func (e *entry) clone() Lesson {
 	l := e.Lesson
-	l.Pairs, l.Forms, l.Learned = slices.Clone(l.Pairs), append([]string{}, l.Forms...), append([]string{}, l.Learned...)
+	l.Examples = slices.Clone(l.Examples)
+	l.Pairs, l.Forms, l.Learned = append([]data.Pair{}, l.Pairs...), append([]string{}, l.Forms...), append([]string{}, l.Learned...)
 	return l
 }
 
@@ -126,8 +149,13 @@ func (r rewriter) Rewrite(sentence string, lexicons []*data.Lexicon) (_ string, 
 	return sentence, ids, err
 }
 
+func (r rewriter) Quotes(ids []int) bool {
+	return slices.ContainsFunc(r.entries, func(e entry) bool { return e.Quotes && slices.Contains(ids, e.ID) })
+}
+
 // Apply returns the model as these lessons have taught it. With lessons of the
-// method auto alone, it shares all of m's memory and takes microseconds to make.
+// method auto alone, it shares all of m's memory. Rules take microseconds to apply, and an
+// example at most what its parse does, the first time.
 // Closing it leaves m open, and m must not be closed before it. It is for parsing:
 // what is kept is m and the lessons, so its Save refuses.
 func (l *Lessons) Apply(m *model.Model) (*model.Model, error) {
@@ -135,7 +163,7 @@ func (l *Lessons) Apply(m *model.Model) (*model.Model, error) {
 	if err := l.check(base); err != nil {
 		return nil, err
 	}
-	view, err := l.tuned.View(base, l.rewriter(base))
+	view, err := l.view(context.Background(), base)
 	return parser.Wrap[model.Model](view), err
 }
 
@@ -149,16 +177,20 @@ func (l *Lessons) Forget(ctx context.Context, m *model.Model, id int) (*Lessons,
 	if err := l.check(baseOf(m)); err != nil {
 		return nil, err
 	}
+	// An example owes nothing to other examples, but for a tool that they gave it.
+	if !slices.ContainsFunc(l.entries[at:], func(e entry) bool { return e.Examples == nil || e.Inferred != nil }) && l.hasTools(at) {
+		return &Lessons{model: l.model, lastID: l.lastID, entries: slices.Concat(l.entries[:at], l.entries[at+1:]), tuned: l.tuned, memo: new(memo)}, nil
+	}
 	// Only the latest weights are kept, so they can stay only if no later lesson trains.
 	kept, tuned := at, l.tuned
 	if trains := func(e entry) bool { return e.Method != Auto }; slices.ContainsFunc(l.entries[at:], trains) {
 		kept, tuned = min(at, slices.IndexFunc(l.entries, trains)), tune.State{}
 	}
-	start := &Lessons{model: l.model, lastID: l.lastID, entries: l.entries[:kept:kept], tuned: tuned}
+	start := &Lessons{model: l.model, lastID: l.lastID, entries: l.entries[:kept:kept], tuned: tuned, memo: new(memo)}
 	return start.teachAgain(ctx, baseOf(m), slices.Concat(l.entries[kept:at], l.entries[at+1:]))
 }
 
-// Replay teaches the same pairs to another model, such as a retrained one. A lesson
+// Replay teaches the same lessons to another model, such as a retrained one. A lesson
 // that it refuses is kept, with its Problem set, and has no effect.
 func (l *Lessons) Replay(ctx context.Context, m *model.Model) (*Lessons, error) {
 	l, base := l.orEmpty(), baseOf(m)
@@ -168,7 +200,7 @@ func (l *Lessons) Replay(ctx context.Context, m *model.Model) (*Lessons, error) 
 
 func (l *Lessons) teachAgain(ctx context.Context, base *parser.Parser, entries []entry) (*Lessons, error) {
 	for _, old := range entries {
-		e := entry{Lesson: Lesson{ID: old.ID, Pairs: old.Pairs, Method: old.Method}, Names: old.Names, Vectors: old.Vectors}
+		e := old.asTaught()
 		next, err := l.teach(ctx, base, e)
 		if errors.Is(err, ErrRefused) {
 			e.Problem = err.Error()
@@ -182,5 +214,5 @@ func (l *Lessons) teachAgain(ctx context.Context, base *parser.Parser, entries [
 }
 
 func (l *Lessons) with(base *parser.Parser, e entry, tuned tune.State) *Lessons {
-	return &Lessons{model: base.Contents().Hash(), lastID: max(l.lastID, e.ID), entries: append(slices.Clip(l.entries), e), tuned: tuned}
+	return &Lessons{model: base.Contents().Hash(), lastID: max(l.lastID, e.ID), entries: append(slices.Clip(l.entries), e), tuned: tuned, memo: new(memo)}
 }

@@ -3,6 +3,7 @@ package finetune
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -27,12 +28,23 @@ type Options struct {
 	Lexicon *data.Lexicon
 	// Vectors gives new words their first embeddings, in the methods that train.
 	Vectors *data.Vectors
+	// Tools are those that the forms of examples call, beyond the model's. The lesson keeps
+	// those that it uses. One that is neither given nor known is inferred.
+	Tools []data.Tool
+	// OnlyThis learns the sentences alone, so that no other changes.
+	OnlyThis bool
+	// Key, if set, names this act of teaching. While its lesson is there, teaching the same with
+	// the same key returns that lesson and adds none.
+	Key string
 }
 
-// Check reports a method that does not exist.
+// Check reports a method that does not exist, or cannot do what is asked.
 func (o Options) Check() error {
 	if o.Method != "" && !slices.Contains(Methods(), o.Method) {
 		return fmt.Errorf("there is no method %q; use one of %s", o.Method, strings.Join(Methods(), ", "))
+	}
+	if o.OnlyThis && cmp.Or(o.Method, Auto) != Auto {
+		return errors.New("a method that trains weights cannot keep to one sentence; use the method auto")
 	}
 	return nil
 }
@@ -40,6 +52,7 @@ func (o Options) Check() error {
 // Prepare does now what the first lesson for a model would otherwise have to: it
 // indexes the training sentences, once for all users.
 func Prepare(m *model.Model) error {
+	baseOf(m).PrepareLessons()
 	_, err := induce.CorpusOf(baseOf(m))
 	return err
 }
@@ -50,25 +63,35 @@ func Prepare(m *model.Model) error {
 // no training sentence or earlier lesson, and a new sentence with nothing in the
 // place of a name that the meaning needs.
 func Teach(ctx context.Context, m *model.Model, l *Lessons, pairs []data.Pair, o Options) (*Lessons, Lesson, error) {
-	l, base := l.orEmpty(), baseOf(m)
+	if len(pairs) == 0 || len(pairs) > MaxPairs {
+		return nil, Lesson{}, lesson.Refusef("a lesson has from 1 to %d pairs, not %d", MaxPairs, len(pairs))
+	}
+	return l.orEmpty().add(ctx, baseOf(m), entry{Lesson: Lesson{Pairs: pairs}}, o)
+}
+
+// add takes an entry that has only its pairs, or its examples and tools.
+func (l *Lessons) add(ctx context.Context, base *parser.Parser, e entry, o Options) (*Lessons, Lesson, error) {
 	if err := l.check(base); err != nil {
 		return nil, Lesson{}, err
 	}
 	if err := o.Check(); err != nil {
 		return nil, Lesson{}, lesson.Refusef("%v", err)
 	}
-	if len(pairs) == 0 || len(pairs) > MaxPairs {
-		return nil, Lesson{}, lesson.Refusef("a lesson has from 1 to %d pairs, not %d", MaxPairs, len(pairs))
+	e.ID, e.Method, e.OnlyThis, e.Key = l.lastID+1, cmp.Or(o.Method, Auto), o.OnlyThis, o.Key
+	if at := slices.IndexFunc(l.entries, func(old entry) bool { return e.Key != "" && old.Key == e.Key }); at >= 0 {
+		if old := &l.entries[at]; old.OnlyThis == e.OnlyThis && slices.Equal(old.sides(), e.sides()) {
+			return l, old.clone(), nil
+		}
+		return nil, Lesson{}, lesson.Refusef("the key belongs to lesson %d, which is another; use a new key for each lesson", l.entries[at].ID)
 	}
-	e := entry{Lesson: Lesson{ID: l.lastID + 1, Pairs: pairs, Method: cmp.Or(o.Method, Auto)}}
 	if o.Lexicon != nil {
-		e.Names = namesUsed(l.rewriter(base).book, pairs, o.Lexicon)
+		e.Names = namesUsed(l.rewriter(base).book, e.sides(), o.Lexicon)
 	}
 	if e.Method != Auto && len(e.Names) > 0 {
 		return nil, Lesson{}, lesson.Refusef("only the method auto takes a name such as %q from a lexicon; use the model's own names", e.Names[0].Phrase)
 	}
 	if e.Method != Auto && o.Vectors != nil {
-		e.Vectors = vectorsOfNewWords(base, pairs, o.Vectors)
+		e.Vectors = vectorsOfNewWords(base, e.Pairs, o.Vectors)
 	}
 	next, err := l.teach(ctx, base, e)
 	if err != nil {
@@ -90,8 +113,22 @@ func Unsure(m *model.Model, l Lesson, o Options) (parses []model.Result) {
 	return parses
 }
 
-// teach completes an entry that has its id, pairs, method, names and vectors.
+// sides returns the pairs, or each example's sentence and form, without their places.
+func (e *entry) sides() (sides []data.Pair) {
+	for _, p := range e.Pairs {
+		sides = append(sides, data.Pair{New: p.New, Known: p.Known})
+	}
+	for _, x := range e.Examples {
+		sides = append(sides, data.Pair{New: x.Sentence, Known: x.Form})
+	}
+	return sides
+}
+
+// teach completes an entry that has only what was taught.
 func (l *Lessons) teach(ctx context.Context, base *parser.Parser, e entry) (*Lessons, error) {
+	if e.Examples != nil {
+		return l.teachExamples(ctx, base, e)
+	}
 	corpus, err := induce.CorpusOf(base)
 	if err != nil {
 		return nil, err
@@ -101,14 +138,14 @@ func (l *Lessons) teach(ctx context.Context, base *parser.Parser, e entry) (*Les
 		return nil, err
 	}
 	earlier := l.rewriter(base)
-	view, err := l.tuned.View(base, earlier)
+	view, err := l.view(ctx, base)
 	if err != nil {
 		return nil, err
 	}
 	defer view.Close()
 	words := sync.OnceValue(func() map[string]bool { return l.heard(earlier.book) })
 	heard := func(key string) bool { return words()[key] }
-	student := &induce.Student{Parser: view, Book: earlier.book, Corpus: corpus, Lexicons: lexicons, Heard: heard}
+	student := &induce.Student{Parser: view, Book: earlier.book, Corpus: corpus, Lexicons: lexicons, Heard: heard, OnlyThis: e.OnlyThis}
 	e.Pairs = slices.Clone(e.Pairs)
 	for i, p := range e.Pairs { // what is stored as JSON must read back the same
 		e.Pairs[i].New, e.Pairs[i].Known = strings.ToValidUTF8(p.New, "\uFFFD"), strings.ToValidUTF8(p.Known, "\uFFFD")
@@ -121,12 +158,19 @@ func (l *Lessons) teach(ctx context.Context, base *parser.Parser, e entry) (*Les
 	}
 	tuned := l.tuned
 	if e.Method == Auto {
-		e.Rules, e.Learned, err = student.Learn(ctx)
+		var learned induce.Learned
+		learned, err = student.Learn(ctx)
+		e.Rules, e.Learned, e.Quotes = learned.Rules, learned.Lines, student.Quotes()
+		e.keepPairs(base.Contents(), learned.Alone)
 	} else {
 		tuned, err = l.train(ctx, student, &e)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return l.with(base, e, tuned), nil
+	next := l.with(base, e, tuned)
+	if e.Kept != nil {
+		_, err = next.amendment(ctx, base, l) // which gives it its vectors
+	}
+	return next, err
 }

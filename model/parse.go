@@ -6,6 +6,7 @@ import (
 
 	"github.com/purport/purport/data"
 	"github.com/purport/purport/internal/language/dates"
+	"github.com/purport/purport/internal/language/doubt"
 	"github.com/purport/purport/internal/parser"
 	"github.com/purport/purport/internal/threads"
 )
@@ -58,12 +59,25 @@ type Result struct {
 	Confidence float64 `json:"confidence"`
 	// UnknownWords lists the words that the model had to guess round.
 	UnknownWords []string `json:"unknown_words"`
+	// Doubts says why the confidence is below 0.7, or below MinConfidence if that is more,
+	// or else why no tool fits.
+	Doubts []Doubt `json:"doubts"`
+	// Corrections lists the slips that were mended.
+	Corrections []Correction `json:"corrections"`
 	// Alternatives lists the likeliest forms, best first, if NBest asked for them.
 	// MinConfidence rejects none of these.
 	Alternatives []Alternative `json:"n_best,omitempty"`
 	// Explanation is there if Explain asked for it and the sentence has words.
 	Explanation *Explanation `json:"explanation,omitempty"`
 }
+
+// A Doubt is one reason for a low confidence. It has the fields Kind, Words and Message. The
+// kinds are "off_topic", "unknown_name", "negation", "question", "condition", "unused_words",
+// "unsupported" and "ambiguous", and a later release may add more.
+type Doubt = doubt.Doubt
+
+// A Correction has the fields Typed and Read.
+type Correction = parser.Correction
 
 // An Alternative is one of several forms for a sentence.
 type Alternative struct {
@@ -77,7 +91,7 @@ func (m *Model) Parse(sentence string) (Result, error) { return m.ParseWith(sent
 
 // ParseWith is Parse with options.
 func (m *Model) ParseWith(sentence string, o Options) (Result, error) {
-	result := Result{Sentence: sentence, UnknownWords: []string{}}
+	result := Result{Sentence: sentence, UnknownWords: []string{}, Doubts: []Doubt{}, Corrections: []Correction{}}
 	if err := o.Dates.Check(); err != nil {
 		return result, err
 	}
@@ -85,7 +99,9 @@ func (m *Model) ParseWith(sentence string, o Options) (Result, error) {
 	if err != nil || len(hypotheses) == 0 {
 		return result, err
 	}
-	best, confidences := &hypotheses[0], m.parser().Confidences(hypotheses)
+	best := &hypotheses[0]
+	confidences, doubts := m.parser().Confidences(hypotheses, max(doubt.ActsAt, o.MinConfidence))
+	result.Doubts, result.Corrections = append(result.Doubts, doubts...), append(result.Corrections, best.Corrections...)
 	result.Confidence, result.UnknownWords = confidences[0], m.parser().UnknownWords(best)
 	if result.Confidence >= o.MinConfidence {
 		result.Form = best.Form

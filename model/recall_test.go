@@ -40,7 +40,9 @@ func version2Goldens(t testing.TB) []string {
 		golden("v2.safetensors", func() train.Options {
 			return train.Options{Encoder: transformertest.Folder(t, "bert"), Hidden: 12, Members: 1, Epochs: 200, Precision: "f32"}
 		}),
-		golden("v2-spellings.safetensors", func() train.Options { return train.Options{Decoder: "memory"} }),
+		golden("v2-spellings.safetensors", func() train.Options {
+			return train.Options{Decoder: "memory", OffTopic: []string{"how are you", "sing a song"}}
+		}),
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/purport/purport/internal/language/pipeline"
 	"github.com/purport/purport/internal/language/vocab"
 	"github.com/purport/purport/internal/parser"
+	"github.com/purport/purport/internal/parser/account"
 	"github.com/purport/purport/internal/parser/network"
 	"github.com/purport/purport/internal/parser/reverse"
 	"github.com/purport/purport/internal/training/augment"
@@ -44,7 +45,7 @@ func learnCorpus(ctx context.Context, examples []data.Example, o Options) (*corp
 	if err != nil {
 		return nil, err
 	}
-	examples, warnings := p.Commands(examples)
+	examples, warnings := p.Commands(withOffTopic(p, examples, o))
 	if len(examples) == 0 {
 		return nil, errors.New("there are no examples to train on; give the tools names or descriptions that have words")
 	}
@@ -69,7 +70,7 @@ func learnCorpus(ctx context.Context, examples []data.Example, o Options) (*corp
 	}
 	codec := newCodec(p, instances, r, grammar)
 	contents := &parser.Contents{
-		Codec: codec, Architecture: architecture(r), Confidence: codec.LearnConfidence(instances),
+		Codec: codec, Architecture: architecture(r), Confidence: codec.LearnConfidence(instances), Ledger: account.Learn(codec.Statements(instances)),
 		Decoding: parser.Decoding{Beam: r.Beam, MaxSteps: 2*longest + 10, Smoothing: r.Smoothing, Rerank: r.Rerank, Grammar: grammar},
 	}
 	contents.Architecture.Attention = o.Attention
@@ -79,7 +80,7 @@ func learnCorpus(ctx context.Context, examples []data.Example, o Options) (*corp
 			return nil, fmt.Errorf("the model would not fit in a file: %w", err)
 		}
 	}
-	if err := addRecall(ctx, contents, instances, r, o); err != nil {
+	if err := addRecall(ctx, contents, examples, instances, r, o); err != nil {
 		return nil, err
 	}
 	c := &corpus{recipe: r, contents: contents, given: examples, warnings: append(p.Warnings(), warnings...)}
@@ -92,9 +93,18 @@ func learnCorpus(ctx context.Context, examples []data.Example, o Options) (*corp
 	return c, nil
 }
 
+// withOffTopic makes the off-topic sentences examples of no call, if forms are tool calls.
+func withOffTopic(p *pipeline.Pipeline, examples []data.Example, o Options) []data.Example {
+	examples = slices.Clip(examples)
+	for i := 0; p.Tools != nil && i < len(o.OffTopic); i++ {
+		examples = append(examples, data.Example{Sentence: o.OffTopic[i], Form: "[]"})
+	}
+	return examples
+}
+
 // resumedCorpus learns nothing: it reads the examples as a checkpoint's contents do.
 func resumedCorpus(ctx context.Context, examples []data.Example, r recipe.Recipe, contents *parser.Contents, o Options) (*corpus, error) {
-	examples, _ = contents.Pipeline.Commands(examples)
+	examples, _ = contents.Pipeline.Commands(withOffTopic(contents.Pipeline, examples, o))
 	instances, err := contents.Pipeline.PrepareAll(examples)
 	if err != nil {
 		return nil, err
@@ -103,7 +113,7 @@ func resumedCorpus(ctx context.Context, examples []data.Example, r recipe.Recipe
 		sortForms(contents.Pipeline, instances)
 	}
 	if contents.Pretrained != nil {
-		err = describe(ctx, contents, instances, false, o)
+		err = describe(ctx, contents, instances, nil, false, o)
 	}
 	c := &corpus{recipe: r, contents: contents, given: examples}
 	c.encode(instances)

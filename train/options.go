@@ -51,6 +51,9 @@ type Options struct {
 
 	// Dev, if given, picks the epoch whose weights are kept, and tunes the confidence.
 	Dev []data.Example
+	// OffTopic has sentences that fit no form. Those like them get the doubt "off_topic", or no
+	// call where forms are tool calls.
+	OffTopic []string
 	// Tools are those that the forms call; without them, their schemas are inferred. With
 	// them, there need be no examples.
 	Tools []data.Tool

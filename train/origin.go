@@ -43,6 +43,9 @@ func originOf(examples []data.Example, o Options, words []string) origin {
 	if len(o.Tools) > 0 {
 		given["tools"] = fmt.Sprintf("%x", sha256.Sum256([]byte(schema.Print(o.Tools))))
 	}
+	if len(o.OffTopic) > 0 {
+		given["off-topic"] = fmt.Sprintf("%x", sha256.Sum256([]byte(schema.Print(o.OffTopic))))
+	}
 	if o.Rate != 0 {
 		given["rate"] = strconv.FormatFloat(o.Rate, 'g', -1, 64)
 	}

@@ -2,10 +2,12 @@ package train
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/purport/purport/data"
 	"github.com/purport/purport/decoder"
 	"github.com/purport/purport/internal/engine/device/open"
 	"github.com/purport/purport/internal/language/pipeline"
@@ -48,11 +50,12 @@ func memorable(codec *parser.Codec, instances []pipeline.Instance) []memory.Exam
 
 // addRecall gives new contents the pretrained encoder and the memory that are asked
 // for, and the instances their vectors.
-func addRecall(ctx context.Context, c *parser.Contents, instances []pipeline.Instance, r recipe.Recipe, o Options) error {
-	if !r.Memory && !o.pretrained() {
-		return nil
+func addRecall(ctx context.Context, c *parser.Contents, given []data.Example, instances []pipeline.Instance, r recipe.Recipe, o Options) error {
+	others, err := offTopicReadings(c.Pipeline, o.OffTopic)
+	if err != nil || !r.Memory && !o.pretrained() && others == nil {
+		return err
 	}
-	layout, given := memory.Lay(memorable(c.Codec, instances), c.Symbols.Len()), len(instances)
+	layout := memory.Lay(memorable(c.Codec, instances), c.Symbols.Len())
 	if c.Pipeline.Tools != nil {
 		layout.Thin(mostWords / 2)
 	}
@@ -66,7 +69,7 @@ func addRecall(ctx context.Context, c *parser.Contents, instances []pipeline.Ins
 	// Examples that the encoder is tuned on cannot show how sure to be of others.
 	var tunedOn, unseen []int
 	for i := range all {
-		if i < given && (r.TuneEpochs == 0 || i%heldOutOneIn == heldOutOneIn-1) {
+		if i < len(given) && (r.TuneEpochs == 0 || i%heldOutOneIn == heldOutOneIn-1) {
 			unseen = append(unseen, i)
 		} else {
 			tunedOn = append(tunedOn, i)
@@ -81,21 +84,44 @@ func addRecall(ctx context.Context, c *parser.Contents, instances []pipeline.Ins
 			return err
 		}
 		c.Pretrained = &pretrained.Encoder{Model: m.Rounded()}
-		if err := describe(ctx, c, all, r.Members > 0 || layout.Words > 0, o); err != nil {
+		if err := describe(ctx, c, all, others, r.Members > 0 || layout.Words > 0 || c.Pipeline.Tools != nil, o); err != nil {
 			return err
 		}
 		if copy(instances, all); r.Members > 0 {
 			c.Architecture.Pretrained, c.Architecture.Projection = c.Pretrained.WordWidth(), r.Projection
 		}
 	}
+	// Lessons meet the training sentences in a memory, which without an encoder is quickly made.
+	if others != nil || !r.Memory {
+		c.Wordings = c.RememberWordings(instances, others)
+	}
 	if !r.Memory {
 		return nil
 	}
 	examples := memorable(c.Codec, all)
-	if c.Memory = layout.Remember(examples[:given], examples[given:]); r.Members > 0 {
+	if c.Memory = layout.Remember(examples[:len(given)], examples[len(given):]).Ready(); r.Members > 0 {
 		c.Decoding.Recall = r.Recall
 	}
-	return c.Memory.Calibrate(ctx, unseen, o.Threads)
+	alone, err := parser.New(c, o.Device)
+	if err != nil {
+		return err
+	}
+	defer alone.Close()
+	return alone.CalibrateAlone(ctx, given, instances, unseen, o.Threads)
+}
+
+// offTopicReadings returns none for tool calls, where such sentences are examples.
+func offTopicReadings(p *pipeline.Pipeline, sentences []string) (readings []pipeline.Sentence, err error) {
+	for i := 0; p.Tools == nil && i < len(sentences); i++ {
+		all, err := p.Read(sentences[i])
+		if err != nil {
+			return nil, fmt.Errorf("off-topic sentence %d: %w", i+1, err)
+		}
+		if len(all[0].Words) > 0 {
+			readings = append(readings, all[0])
+		}
+	}
+	return readings, nil
 }
 
 const heldOutOneIn = 11
@@ -132,12 +158,12 @@ func tune(ctx context.Context, m *transformer.Model, codec *parser.Codec, all []
 
 // describe gives instances and tools their vectors. With learnWords, the encoder is new and is to
 // give words vectors too.
-func describe(ctx context.Context, c *parser.Contents, instances []pipeline.Instance, learnWords bool, o Options) error {
+func describe(ctx context.Context, c *parser.Contents, instances []pipeline.Instance, others []pipeline.Sentence, learnWords bool, o Options) error {
 	d, err := open.Device(o.Device, open.Options{Threads: 1})
 	if err != nil {
 		return err
 	}
-	reader, err := c.Pretrained.On(d, nil)
+	reader, err := c.Pretrained.On(d)
 	if err != nil {
 		return err
 	}
@@ -155,6 +181,9 @@ func describe(ctx context.Context, c *parser.Contents, instances []pipeline.Inst
 		if c.Glossary, err = c.Glossary.For(tools, reader.Embed); err != nil {
 			return err
 		}
+	}
+	for i := range others {
+		readings = append(readings, &others[i])
 	}
 	return reader.DescribeAll(ctx, readings, o.Threads)
 }

@@ -23,6 +23,7 @@ func newBenchCommand() *cobra.Command {
 		newBenchAccuracyCommand(),
 		newBenchTransferCommand(),
 		newBenchAssistantCommand(),
+		newBenchConfidenceCommand(),
 		newBenchAdaptCommand(),
 		newBenchSpeedCommand(),
 		newBenchInstructCommand(),

@@ -82,8 +82,8 @@ func (f *parsingFlags) load(c *call) (m *model.Model, err error) {
 		return nil, err
 	}
 	if f.options.Lexicon != nil {
-		if types := parser.Of(m).Contents().Pipeline.UnknownTypes(f.options.Lexicon); len(types) > 0 {
-			c.warnf("%s has names of the type %s, which the model has never seen; use its own lexicon's types", f.lexicon, quoteAll(types))
+		for _, misfit := range parser.Of(m).Contents().Pipeline.Misfits(f.options.Lexicon) {
+			c.warnf("%s %s", f.lexicon, misfit)
 		}
 	}
 	if m, err = f.applyLessons(c, m); err != nil || f.tools == "" {

@@ -12,8 +12,8 @@ import (
 )
 
 func newLessonsCommand() *cobra.Command {
-	group := groupCommand("lessons", "Show lessons, take one back, or move them to a retrained model",
-		newLessonsListCommand(), newLessonsForgetCommand(), newLessonsReplayCommand())
+	group := groupCommand("lessons", "Show lessons, take one back, move them to a retrained model, or export them",
+		newLessonsListCommand(), newLessonsForgetCommand(), newLessonsReplayCommand(), newLessonsExportCommand())
 	group.Example = "  purport lessons list --lessons mine.lessons"
 	return group
 }
@@ -86,6 +86,9 @@ func (c *call) printLessons(l *finetune.Lessons) {
 		c.printf("Lesson %d (%s)\n", lesson.ID, lesson.Method)
 		for _, pair := range lesson.Pairs {
 			c.printf("  %q means %q\n", pair.New, pair.Known)
+		}
+		for _, x := range lesson.Examples {
+			c.printf("  %q means %s\n", x.Sentence, x.Form)
 		}
 		for _, line := range lesson.Learned {
 			c.printf("  learned %s\n", line)

@@ -108,6 +108,12 @@ func (c *call) printResult(r model.Result, o model.Options) {
 		c.printJSON(r)
 		return
 	}
+	for _, slip := range r.Corrections {
+		c.warnf("read %q as %q", slip.Typed, slip.Read)
+	}
+	for _, d := range r.Doubts {
+		c.warnf("not sure: %s", d.Message)
+	}
 	switch quoted := quoteAll(r.UnknownWords); len(r.UnknownWords) {
 	case 0:
 	case 1:

@@ -20,9 +20,9 @@ import (
 
 type trainFlags struct {
 	dataFlags
-	options                                     train.Options
-	output, dev, devForms, vectors, vectorsStem string
-	pairs                                       int
+	options                                               train.Options
+	output, dev, devForms, vectors, vectorsStem, offTopic string
+	pairs                                                 int
 }
 
 func newTrainCommand() *cobra.Command {
@@ -45,6 +45,7 @@ The model file holds the training examples, so sharing it shares them; see
 	flags.StringVarP(&f.output, "output", "o", "", "`MODEL` file to write")
 	flags.StringVar(&f.dev, "dev", "", "`file` of examples that picks the best epoch")
 	flags.StringVar(&f.devForms, "dev-forms", "", "`file` with one form a line, if --dev has one sentence a line")
+	flags.StringVar(&f.offTopic, "off-topic", "", "`file` of sentences that fit no form, one a line")
 	flags.StringVar(&f.vectors, "vectors", "", "`file` of GloVe or word2vec vectors to start the words from")
 	flags.StringVar(&f.vectorsStem, "stem-vectors", "", "stem the vectors' words in this `language`, for sentences that come stemmed")
 	flags.StringVar(&o.Preset, "preset", "default", "default, paper or best; the other flags override it")
@@ -172,7 +173,7 @@ func (f *trainFlags) check(c *call, input string) error {
 	if err := f.options.Check(); err != nil {
 		return usageError{err}
 	}
-	if err := refuseOverwrite("-o", f.output, input, f.file.FormsFile, f.dev, f.devForms, f.vectors, f.pipeline.lexicon, f.pipeline.tools); err != nil {
+	if err := refuseOverwrite("-o", f.output, input, f.file.FormsFile, f.dev, f.devForms, f.offTopic, f.vectors, f.pipeline.lexicon, f.pipeline.tools); err != nil {
 		return err
 	}
 	if _, err := os.Stat(f.options.Checkpoint); err == nil && !f.options.Resume {
@@ -195,6 +196,11 @@ func (f *trainFlags) readOptions(c *call, examples string) error {
 	o.Lexicon, o.Stem, o.Unordered, o.NoInducedNames = prepared.Lexicon, prepared.Stem, prepared.Unordered, prepared.NoInducedNames
 	if f.dev != "" {
 		if o.Dev, err = f.file.readWith(c, f.dev, f.devForms, "--dev-forms"); err != nil {
+			return err
+		}
+	}
+	if f.offTopic != "" {
+		if o.OffTopic, err = data.ReadSentences(f.offTopic); err != nil {
 			return err
 		}
 	}

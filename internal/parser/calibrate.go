@@ -2,6 +2,7 @@ package parser
 
 import (
 	"context"
+	"slices"
 
 	"github.com/purport/purport/data"
 	"github.com/purport/purport/internal/language/pipeline"
@@ -14,7 +15,8 @@ import (
 func (p *Parser) Calibrate(ctx context.Context, examples []data.Example, cores int) error {
 	if r := p.contents.recall(); r != nil {
 		cases, err := casesOf(ctx, p, examples, cores, func(h *Hypothesis, right bool) confidence.RecallCase {
-			return confidence.NewRecallCase(h.Familiarity, h.leastLogProbability(), right)
+			a := p.audit(h)
+			return confidence.RecallCase{Recalled: a.recalled(h), Right: right}
 		})
 		*r = r.Fit(cases)
 		return err
@@ -23,6 +25,55 @@ func (p *Parser) Calibrate(ctx context.Context, examples []data.Example, cores i
 	cases, err := p.Cases(ctx, examples, cores)
 	p.contents.Confidence.Weights = confidence.Fit(cases, p.contents.Confidence.Weights, precision)
 	return err
+}
+
+// CalibrateAlone fits a new memory's confidence to some of its own examples, each parsed as if
+// it had not been given. That needs no refitting, and so no development set. The parser has
+// no networks, which have seen them all, and the instances have their vectors.
+func (p *Parser) CalibrateAlone(ctx context.Context, examples []data.Example, instances []pipeline.Instance, chosen []int, cores int) error {
+	// A model has one example more than each case had, and any networks mend some of its errors.
+	const forOneMore, forNetworks = 0.15, 0.3
+	cases, err := p.casesAlone(ctx, examples, instances, chosen, cores)
+	m := p.contents.Memory
+	m.Confidence, m.Topic = confidence.UsualRecall().Fit(cases), confidence.LearnTopic(cases)
+	if m.Confidence[0] += forOneMore; p.contents.Decoding.Recall > 0 && p.contents.Pipeline.Labels() {
+		m.Confidence[0] += forNetworks
+	}
+	return err
+}
+
+func (p *Parser) casesAlone(ctx context.Context, examples []data.Example, instances []pipeline.Instance, chosen []int, cores int) ([]confidence.RecallCase, error) {
+	most, c := 400, p.contents
+	if c.Memory.Size() > 2*len(instances) {
+		most = 150 // it holds words too, and each takes far longer
+	}
+	// Without its only few examples, a meaning is not the model's at all.
+	const fewest = 3
+	head := func(i int) string { return instances[i].Symbols[min(1, len(instances[i].Symbols)-1)] }
+	alike := map[string]int{}
+	for i := range instances {
+		alike[head(i)]++
+	}
+	chosen = slices.DeleteFunc(slices.Clone(chosen), func(i int) bool {
+		return len(instances[i].Words) == 0 || alike[head(i)] < fewest || examples[i].Turn != nil && examples[i].Turn.Pending != nil
+	})
+	cases := make([]confidence.RecallCase, min(most, len(chosen)))
+	return cases, threads.Each(ctx, len(cases), cores, func(k int) (err error) {
+		i := chosen[k*len(chosen)/len(cases)]
+		view, reading := p.View(nil), instances[i].Sentence
+		view.amended = &Amendment{ledger: c.Ledger.Without(&c.Statements(instances[i : i+1])[0]), memory: c.Memory.Without(i)}
+		var found []Hypothesis
+		if c.Pipeline.Tools != nil {
+			found, err = view.Parse(examples[i].Sentence, Options{}.For(examples[i]))
+		} else {
+			found, err = view.Decode(reading, c.Encode(reading), Options{})
+		}
+		if len(found) > 0 {
+			a := view.audit(&found[0])
+			cases[k] = confidence.RecallCase{Recalled: a.recalled(&found[0]), Right: c.Pipeline.Same(found[0].Form, examples[i].Form)}
+		}
+		return err
+	})
 }
 
 // Cases parses examples that training did not see, to fit a network's confidence to.

@@ -9,7 +9,9 @@ import (
 	"github.com/purport/purport/data"
 	"github.com/purport/purport/decoder"
 	"github.com/purport/purport/internal/language/calls"
+	"github.com/purport/purport/internal/language/lexicon"
 	"github.com/purport/purport/internal/language/pipeline"
+	"github.com/purport/purport/internal/language/schema"
 	"github.com/purport/purport/internal/language/text"
 	"github.com/purport/purport/internal/language/vocab"
 	"github.com/purport/purport/internal/parser/calling"
@@ -20,10 +22,12 @@ import (
 // A toolkit is what a model of tool calls derives from its contents.
 type toolkit struct {
 	*calling.Caller
-	// memory also has the tools' descriptions. Their heads come after the vocabulary.
-	memory *memory.Memory
-	known  *vocab.Vocabulary
-	heads  []string
+	// names has the tools' descriptions. Their heads come after the vocabulary.
+	names memory.Names
+	known *vocab.Vocabulary
+	heads []string
+	// choices has the values of enumerations, as names.
+	choices *data.Lexicon
 }
 
 func (c *Contents) toolkit() *toolkit {
@@ -41,16 +45,43 @@ func (c *Contents) toolkit() *toolkit {
 				})
 			}
 		}
+		c.tools.choices = choicesOf(box)
 		if c.Memory != nil {
-			c.tools.memory = c.Memory.With(described)
+			c.tools.names = c.Memory.Names(described)
 		}
 	})
 	return c.tools
 }
 
-func (k *toolkit) symbols(ids []int32) (symbols []string) {
+func choicesOf(box *calls.Box) *data.Lexicon {
+	choices := new(data.Lexicon)
+	lexicon.Of(choices).Reserve(0)
+	for _, t := range box.Tools {
+		for _, slot := range t.Slots {
+			for _, value := range slot.Values {
+				if name, ok := value.(string); ok {
+					_ = lexicon.Of(choices).Add(text.InWords(name), name, "choice") // one with no words cannot be mistyped
+				}
+			}
+		}
+	}
+	return choices
+}
+
+// choices returns nil unless forms are tool calls.
+func (c *Contents) choices() *data.Lexicon {
+	if c.Pipeline.Tools == nil {
+		return nil
+	}
+	return c.toolkit().choices
+}
+
+func (w *witness) symbols(ids []int32) (symbols []string) {
+	k := w.toolkit
 	for _, id := range ids {
-		if beyond := int(id) - k.known.Len(); beyond >= 0 {
+		if id >= memory.TaughtSymbols {
+			symbols = append(symbols, w.amended.symbols[id-memory.TaughtSymbols])
+		} else if beyond := int(id) - k.known.Len(); beyond >= 0 {
 			symbols = append(symbols, k.heads[beyond])
 		} else if id >= vocab.Reserved {
 			symbols = append(symbols, k.known.Token(id))
@@ -62,8 +93,19 @@ func (k *toolkit) symbols(ids []int32) (symbols []string) {
 // WithTools returns a parser that can also call some more tools. It shares p's device, and
 // keeps any lessons.
 func (p *Parser) WithTools(tools []data.Tool) (*Parser, error) {
+	c, err := p.contentsWith(tools)
+	if err != nil {
+		return nil, err
+	}
+	with, err := p.With(c)
+	if err == nil {
+		with.base, with.rewriter, with.amended = p.base, p.rewriter, p.amended
+	}
+	return with, err
+}
+
+func (p *Parser) contentsWith(tools []data.Tool) (_ *Contents, err error) {
 	c, codec := p.contents.WithMembers(p.contents.Members), *p.contents.Codec
-	var err error
 	if codec.Pipeline, err = c.Pipeline.WithTools(tools); err != nil {
 		return nil, err
 	}
@@ -71,28 +113,24 @@ func (p *Parser) WithTools(tools []data.Tool) (*Parser, error) {
 		return nil, errors.New("a network cannot call a tool that it was not trained on; train with --decoder both or memory")
 	}
 	if c.Pretrained != nil {
-		if c.Glossary, err = c.Glossary.For(codec.Pipeline.Tools, p.engine.reader.Embed); err != nil {
-			return nil, err
-		}
+		c.Glossary, err = c.Glossary.For(codec.Pipeline.Tools, p.engine.reader.Embed)
 	}
-	if p.base != nil {
-		return p.ViewWith(c, p.rewriter)
-	}
-	return p.With(c)
+	return c, err
 }
 
 // parseCalls is Parse for a sentence, with words, whose form is tool calls.
-func (p *Parser) parseCalls(whole pipeline.Sentence, o Options) (hypotheses []Hypothesis, err error) {
+func (p *Parser) parseCalls(whole pipeline.Sentence, tokens []text.Token, o Options) (hypotheses []Hypothesis, err error) {
 	c := p.contents
 	s := calls.NewSentence(whole.Text, o.Turn, append(slices.Clip(o.Lexicons), c.Pipeline.Lexicon())...)
-	s.Settings = o.Dates
+	s.Tokens, s.Settings = tokens, o.Dates
 	failure := p.inSession(func(session *session) {
 		w := &witness{session: session, parser: p, toolkit: c.toolkit(), beam: cmp.Or(o.Beam, c.Decoding.Beam), heard: map[*calls.Sentence]*hearing{}}
-		if session.voter == nil && c.Memory != nil {
-			session.voter = w.toolkit.memory.NewVoter()
-		}
 		var readings []calling.Reading
-		readings, err = w.toolkit.Call(w, s, o.Turn, max(o.NBest, 1))
+		caller := w.toolkit.Caller
+		if p.amended != nil {
+			caller = caller.Having(p.amended.seen)
+		}
+		readings, err = caller.Call(w, s, o.Turn, max(o.NBest, 1))
 		for _, r := range readings {
 			hypotheses = append(hypotheses, w.hypothesis(whole, r, o.Explain))
 		}
@@ -103,8 +141,25 @@ func (p *Parser) parseCalls(whole pipeline.Sentence, o Options) (hypotheses []Hy
 
 func (w *witness) hypothesis(whole pipeline.Sentence, r calling.Reading, explain bool) Hypothesis {
 	h := Hypothesis{Reading: whole, Input: w.Encode(whole), LogProbability: r.LogProbability(), Calls: []calls.Call{}}
-	h.Recalled, h.Familiarity = h.LogProbability, math.Inf(1)
+	h.Recalled, h.Familiarity, h.Nearest, h.verbatim = h.LogProbability, math.Inf(1), 1, make([]bool, len(whole.Words))
+	h.taught = true
 	for _, c := range r {
+		heard := w.heard[c.Sentence]
+		h.taught = h.taught && heard != nil && heard.exact != nil && heard.exact.symbols[1] == c.Head
+		if heard != nil {
+			h.Lessons = append(h.Lessons, heard.lessons...)
+		}
+		for _, f := range c.Fillings {
+			if f.Ambiguous && f.From < f.To {
+				h.ambiguous = append(h.ambiguous, c.Sentence.Typed(f.From, f.To))
+			}
+			for word := f.From; word < f.To && f.Slot.Type == schema.Text; word++ {
+				h.verbatim[c.First+word] = true
+			}
+		}
+		if c.Head != calls.Answer {
+			h.Nearest = min(h.Nearest, heard.nearest())
+		}
 		symbols, sources := c.Symbols(c.Sentence)
 		for _, word := range sources {
 			if word >= 0 {

@@ -7,6 +7,7 @@ import (
 	"github.com/purport/purport/decoder"
 	"github.com/purport/purport/internal/language/pipeline"
 	"github.com/purport/purport/internal/language/vocab"
+	"github.com/purport/purport/internal/parser/memory"
 	"github.com/purport/purport/internal/parser/network"
 )
 
@@ -48,6 +49,7 @@ type Input struct {
 	codec    *Codec
 	renaming Renaming
 	beyond   []string // the symbols that only the pointer can yield
+	taught   []string // those that only lessons have
 	allowed  decoder.Placeholders
 }
 
@@ -99,7 +101,9 @@ func (in *Input) Example(symbols []string) network.Example {
 func (in *Input) symbols(ids []int32) []string {
 	symbols := make([]string, len(ids))
 	for i, id := range ids {
-		if beyond := int(id) - in.codec.Symbols.Len(); beyond >= 0 {
+		if id >= memory.TaughtSymbols {
+			symbols[i] = in.renaming.undo(in.taught[id-memory.TaughtSymbols])
+		} else if beyond := int(id) - in.codec.Symbols.Len(); beyond >= 0 {
 			symbols[i] = in.renaming.undo(in.beyond[beyond])
 		} else {
 			symbols[i] = in.renaming.undo(in.codec.Symbols.Token(id))

@@ -4,118 +4,122 @@ import (
 	"math"
 	"slices"
 
-	"github.com/purport/purport/internal/language/notation"
-	"github.com/purport/purport/internal/language/pipeline"
+	"github.com/purport/purport/internal/language/calls"
+	"github.com/purport/purport/internal/language/doubt"
 	"github.com/purport/purport/internal/language/vocab"
+	"github.com/purport/purport/internal/parser/account"
 	"github.com/purport/purport/internal/parser/confidence"
 )
 
-// LearnConfidence returns the value of Contents.Confidence for a training set.
-func (c *Codec) LearnConfidence(instances []pipeline.Instance) *confidence.Model {
-	parses := make([]confidence.Parse, len(instances))
-	for i, instance := range instances {
-		parses[i] = c.Encode(instance.Sentence).outline(&instance.Sentence, c.Pipeline.Canonical(instance.Symbols))
-	}
-	return confidence.Learn(parses, c.Words.Len())
+// doubtfulShare keeps an assistant from acting on a doubtful form.
+const doubtfulShare = doubt.ActsAt - 0.03
+
+const (
+	// negligible is the odds below which an audit is clean. Those up to usualOdds are
+	// already in the fitted weights.
+	negligible, usualOdds = 0.25, 0.1
+	// taughtConfidence is that of a sentence which a lesson has word for word.
+	taughtConfidence = 0.99
+)
+
+// An assessment is what bears on the confidence in one form.
+type assessment struct {
+	confidence float64
+	// onTopic is the probability that the sentence means anything that the model can say.
+	onTopic float64
+	audit   account.Audit
+	// outline lacks the words that the audit found harmless.
+	outline confidence.Parse
 }
 
-// QuotingHeads returns the value of Codec.Quoting for a training set. The top level
-// of a form has the head "".
-func QuotingHeads(p *pipeline.Pipeline, instances []pipeline.Instance) (quoting []string) {
-	// A symbol that many forms have, as in (status open), is a choice and not free text.
-	rare := pipeline.RareSymbols(instances)
-	for _, instance := range instances {
-		heads := []string{""}
-		for at, symbol := range instance.Symbols {
-			_, name := p.IsPlaceholder(symbol)
-			switch head := heads[len(heads)-1]; {
-			case symbol == notation.Open:
-				heads = append(heads, instance.Symbols[at+1])
-			case symbol == notation.Close:
-				heads = heads[:len(heads)-1]
-			case !name && symbol != head && rare(symbol) && slices.Contains(instance.Copies, symbol) && !slices.Contains(quoting, head):
-				quoting = append(quoting, head)
+// audit is the part of assess that needs no fitted weights.
+func (p *Parser) audit(h *Hypothesis) (a assessment) {
+	a.outline = h.outline()
+	// An answer need only give values, and "no tool" has nothing to account for.
+	exempt := h.Calls != nil && (len(h.Calls) == 0 || slices.Contains(h.Symbols, calls.Answer))
+	if ledger := p.ledger(); ledger != nil && !exempt {
+		statement := p.contents.statement(&h.Reading, h.Symbols, a.outline)
+		for i, w := range a.outline.Words {
+			statement.Words[i].Trained = int(w.ID) >= p.Base().contents.Words.Len()
+		}
+		a.audit = ledger.Audit(&statement, p.contents.Pretrained != nil)
+		for i, w := range a.outline.Words {
+			if a.audit.Harmless[i] && w.ID == vocab.Unknown || w.ID == vocab.Unknown && ledger.Count(h.Reading.Words[i]) > 0 {
+				a.outline.Words[i].ID = confidence.Excused
 			}
 		}
 	}
-	return quoting
+	return a
 }
 
-// outline says what a form makes of each word of the reading that in encodes.
-func (in *Input) outline(reading *pipeline.Sentence, symbols []string) confidence.Parse {
-	c, echo := in.codec, in.codec.Pipeline.Echo != nil
-	p := confidence.Parse{Words: make([]confidence.Word, len(in.Words)), Shape: make([]int32, 0, len(symbols))}
-	for i, id := range in.IDs {
-		if p.Words[i].ID = id; in.unknown[i] {
-			p.Words[i].ID = vocab.Unknown
-		}
-		if _, name := c.Pipeline.IsPlaceholder(reading.Words[i]); name && slices.Contains(symbols, reading.Copies[i]) {
-			p.Words[i].Role = confidence.Name
-		} else if name {
-			p.Words[i].Role = confidence.Ignored
-		}
+// recalled returns the inputs of a memory's confidence. Networks may lower the odds of its
+// form but not raise them, since it is calibrated without them.
+func (a *assessment) recalled(h *Hypothesis) confidence.Recalled {
+	return confidence.Recalled{
+		Familiarity: h.Familiarity, Nearest: h.Nearest, LogProbability: min(h.LogProbability, h.Recalled),
+		Explained: a.audit.Explained, New: a.audit.New,
 	}
-	heads := []string{""} // of the brackets that are open
-	for at, symbol := range symbols {
-		copied := false
-		switch {
-		case symbol == notation.Open:
-			heads = append(heads, symbols[min(at+1, len(symbols)-1)])
-		case symbol == notation.Close:
-			heads = heads[:max(1, len(heads)-1)]
-		case c.Copy || echo:
-			head := at > 0 && symbols[at-1] == notation.Open
-			if head && c.Symbols.ID(symbol) != vocab.Unknown {
-				break // an operator that happens to be a word
-			}
-			for i := range p.Words {
-				if w := &p.Words[i]; reading.Copies[i] == symbol && w.Role != confidence.Name {
-					// A form that repeats its whole sentence quotes only what is in a slot.
-					usual := !c.Copy || slices.Contains(c.Quoting, heads[len(heads)-1])
-					if copied = true; usual && (!echo || len(heads) > 2) {
-						w.Role = confidence.Quoted
-					}
-				}
-			}
-		}
-		if !copied {
-			p.Shape = append(p.Shape, c.Symbols.ID(in.renaming.Apply(symbol)))
-		}
-	}
-	return p
 }
 
-func (h *Hypothesis) outline() confidence.Parse { return h.Input.outline(&h.Reading, h.Symbols) }
+// topic returns the one by which a form is judged. A tool's description is further from what
+// people say than they are from each other.
+func (p *Parser) topic(h *Hypothesis) confidence.Topic {
+	usual, m := confidence.UsualTopic(), p.contents.Memory
+	if m == nil || m.Topic == (confidence.Topic{}) {
+		return usual
+	}
+	const enough = 3
+	described := slices.ContainsFunc(h.Calls, func(c calls.Call) bool { return p.contents.Pipeline.Tools.Seen[c.Name].Examples < enough })
+	if (described || slices.Contains(h.Symbols, calls.Answer)) && usual.Least < m.Topic.Least {
+		return usual
+	}
+	return m.Topic
+}
 
-// doubtfulShare keeps an assistant, which acts at 0.7, from acting on a doubtful form.
-const doubtfulShare = 0.67
+func (p *Parser) assess(h *Hypothesis) assessment {
+	c, a := p.contents, p.audit(h)
+	switch r := c.recall(); {
+	case h.taught:
+		a.confidence, a.onTopic, a.audit = taughtConfidence, 1, account.Audit{}
+	case r != nil:
+		a.onTopic = p.topic(h).Probability(a.recalled(h))
+		a.confidence = a.onTopic * r.Confidence(a.recalled(h))
+	case c.Confidence != nil:
+		clean := 0.0
+		if ledger := p.ledger(); ledger != nil && a.audit.Odds < negligible {
+			clean = 0.3 + ledger.Strictness()
+		}
+		a.confidence, a.onTopic = c.Confidence.Confidence(a.outline, h.LogProbability, clean)
+	default:
+		a.confidence, a.onTopic = math.Exp(h.LogProbability), 1
+	}
+	odds := max(0, a.audit.Odds-usualOdds)
+	if ledger := p.ledger(); ledger != nil && c.Pretrained == nil && a.audit.New > 0 && h.Calls == nil {
+		odds += ledger.Unseen / (1 - ledger.Unseen) // with few examples, new words are likely a new meaning
+	}
+	a.confidence, a.onTopic = a.confidence*(1-h.offTopic)/(1+odds), a.onTopic*(1-h.offTopic)
+	if h.Doubtful {
+		a.confidence *= doubtfulShare
+	}
+	return a
+}
 
-// leastLogProbability lets networks lower a memory's confidence but not raise it, since
-// it is calibrated without them.
-func (h *Hypothesis) leastLogProbability() float64 { return min(h.LogProbability, h.Recalled) }
-
-// Confidences returns the probability that each of a sentence's forms is right.
-// The others follow the best in the network's proportions, as far as a total of 1
-// allows.
-func (p *Parser) Confidences(hypotheses []Hypothesis) []float64 {
+// Confidences returns the probability that each of a sentence's forms is right. The others
+// follow the best in the decoder's proportions, as far as a total of 1 allows. If the best
+// has less than wanted, the doubts say why.
+func (p *Parser) Confidences(hypotheses []Hypothesis, wanted float64) ([]float64, []doubt.Doubt) {
 	best := &hypotheses[0]
-	confidences := make([]float64, len(hypotheses))
-	if r := p.contents.recall(); r != nil {
-		confidences[0] = r.Confidence(best.Familiarity, best.leastLogProbability())
-	} else if m := p.contents.Confidence; m != nil {
-		confidences[0] = m.Confidence(best.outline(), best.LogProbability)
-	} else {
-		confidences[0] = math.Exp(best.LogProbability)
-	}
-	if best.Doubtful {
-		confidences[0] *= doubtfulShare
-	}
+	a, confidences := p.assess(best), make([]float64, len(hypotheses))
+	confidences[0] = a.confidence
 	left := 1 - confidences[0]
 	for i := 1; i < len(hypotheses) && !math.IsInf(hypotheses[i].LogProbability, -1); i++ {
-		confidences[i] = min(left, confidences[0]*math.Exp(hypotheses[i].LogProbability-best.LogProbability))
+		confidences[i] = min(left, confidences[0]*math.Exp(min(0, hypotheses[i].LogProbability-best.LogProbability)))
 		left -= confidences[i]
 	}
-	return confidences
+	if a.confidence >= wanted && (best.Calls == nil || len(best.Calls) > 0) {
+		return confidences, nil
+	}
+	return confidences, p.doubts(best, &a)
 }
 
 // UnknownWords returns, as typed and once each, the words that the network has no
@@ -126,7 +130,7 @@ func (p *Parser) UnknownWords(h *Hypothesis) []string {
 		return unknown
 	}
 	for i, word := range h.outline().Words {
-		if typed := h.Reading.Surface[i]; word.Unknown() && !slices.Contains(unknown, typed) {
+		if typed := h.Reading.Surface[i]; word.Unknown() && p.count(h.Reading.Copies[i]) == 0 && !slices.Contains(unknown, typed) {
 			unknown = append(unknown, typed)
 		}
 	}

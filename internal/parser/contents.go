@@ -9,6 +9,7 @@ import (
 	"github.com/purport/purport/decoder"
 	"github.com/purport/purport/internal/engine/device"
 	"github.com/purport/purport/internal/files/tensorfile"
+	"github.com/purport/purport/internal/parser/account"
 	"github.com/purport/purport/internal/parser/calling"
 	"github.com/purport/purport/internal/parser/confidence"
 	"github.com/purport/purport/internal/parser/memory"
@@ -27,10 +28,15 @@ type Contents struct {
 	Pretrained *pretrained.Encoder
 	Memory     *memory.Memory
 	Glossary   calling.Glossary
+	// Wordings, if set, has the training sentences without their forms, and any that were
+	// given as off topic. It need not be ready.
+	Wordings *memory.Memory
 	// Reverse, if set, reranks the beam.
 	Reverse *reverse.Model
 	// Confidence, if set, calibrates the network's probabilities.
 	Confidence *confidence.Model
+	// Ledger, if set, audits parses, and lets slips be mended.
+	Ledger *account.Ledger
 	// Recipe records how the model was trained. Nothing depends on it.
 	Recipe json.RawMessage
 	// Examples is the training set as EncodeExamples writes it, or empty.
@@ -45,6 +51,12 @@ type Contents struct {
 
 	indexOnce sync.Once
 	index     *exampleIndex
+
+	wordingsOnce sync.Once
+	ownWordings  *memory.Memory
+
+	trainedOnce     sync.Once
+	trainedWordings map[string]bool
 
 	toolkitOnce sync.Once
 	tools       *toolkit
@@ -69,8 +81,8 @@ type Decoding struct {
 func (c *Contents) WithMembers(members []tensorfile.Tensors) *Contents {
 	return &Contents{
 		Codec: c.Codec, Architecture: c.Architecture, Decoding: c.Decoding, Members: members,
-		Pretrained: c.Pretrained, Memory: c.Memory, Glossary: c.Glossary,
-		Reverse: c.Reverse, Confidence: c.Confidence, Recipe: c.Recipe, Examples: c.Examples,
+		Pretrained: c.Pretrained, Memory: c.Memory, Glossary: c.Glossary, Wordings: c.Wordings,
+		Reverse: c.Reverse, Confidence: c.Confidence, Ledger: c.Ledger, Recipe: c.Recipe, Examples: c.Examples,
 	}
 }
 

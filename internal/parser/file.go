@@ -15,6 +15,7 @@ import (
 	"github.com/purport/purport/internal/files/tensorfile"
 	"github.com/purport/purport/internal/language/pipeline"
 	"github.com/purport/purport/internal/language/vocab"
+	"github.com/purport/purport/internal/parser/account"
 	"github.com/purport/purport/internal/parser/calling"
 	"github.com/purport/purport/internal/parser/confidence"
 	"github.com/purport/purport/internal/parser/memory"
@@ -24,8 +25,9 @@ import (
 )
 
 const (
-	fileKind = "model"
-	// Version 2 adds the pretrained encoder, the memory and Codec.Spelt. A model with
+	fileKind                 = "model"
+	memoryName, wordingsName = "memory", "wordings"
+	// Version 2 adds the pretrained encoder, the memory, the ledger and Codec.Spelt. A model with
 	// none of these is still written as version 1, so that its hash stays.
 	fileVersion = 2
 )
@@ -73,12 +75,18 @@ func (c *Contents) file() *tensorfile.File {
 		err = c.Pretrained.Store(f)
 	}
 	if c.Memory != nil {
-		err = errors.Join(err, c.Memory.Store(f))
+		err = errors.Join(err, c.Memory.Store(f, memoryName))
+	}
+	if c.Wordings != nil {
+		err = errors.Join(err, c.Wordings.Store(f, wordingsName))
+	}
+	if c.Ledger != nil {
+		err = errors.Join(err, c.Ledger.Store(f))
 	}
 	if err != nil {
 		panic(err) // their types can always be encoded
 	}
-	if c.Pretrained != nil || c.Memory != nil || c.Spelt {
+	if c.Pretrained != nil || c.Memory != nil || c.Ledger != nil || c.Spelt {
 		f.Version = 2
 	}
 	return f
@@ -183,6 +191,9 @@ func readContents(f *tensorfile.File, mechanism attention.Mechanism) (*Contents,
 	if err := c.readRecall(f, s.Members); err != nil {
 		return nil, err
 	}
+	if c.Ledger, err = account.Stored(f); err != nil {
+		return nil, err
+	}
 	for member := range s.Members {
 		weights, err := c.Architecture.Take(f.Tensors, MemberPrefix(member))
 		if err != nil {
@@ -210,13 +221,18 @@ func (c *Contents) readRecall(f *tensorfile.File, members int) (err error) {
 			return err
 		}
 	}
-	switch c.Memory, err = memory.Stored(f, shape); {
+	if c.Wordings, err = memory.Stored(f, wordingsName, memory.Shape{Symbols: shape.Symbols, Sentence: shape.Sentence}); err != nil {
+		return err
+	}
+	switch c.Memory, err = memory.Stored(f, memoryName, shape); {
 	case err != nil:
 		return err
 	case members == 0 && c.Memory == nil:
 		return errors.New("it has neither a network nor a memory")
 	case members > 0 && c.Architecture.Pretrained != shape.Word:
 		return errors.New("its networks do not fit its encoder")
+	case c.Memory != nil:
+		c.Memory.Ready()
 	}
 	return nil
 }

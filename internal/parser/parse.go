@@ -3,6 +3,7 @@ package parser
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/purport/purport/data"
@@ -60,36 +61,78 @@ type Hypothesis struct {
 	// Lessons has the ids of the lessons that were used. Where they reworded the
 	// sentence, Reading is that of the new wording.
 	Lessons []int
+	// Corrections has the slips that were mended.
+	Corrections []Correction
+
+	taught    bool     // a lesson has the sentence word for word
+	ambiguous []string // the values that make it doubtful, as typed
+	verbatim  []bool   // for tool calls, the words that are copied as text
+	offTopic  float64  // the probability that the sentence is one of those given as such
 }
 
 // Parse returns a sentence's likeliest different forms, best first. A sentence
 // with no words has none.
 func (p *Parser) Parse(sentence string, o Options) ([]Hypothesis, error) {
-	sentence, lessons, err := p.Reword(sentence, o.Lexicons)
-	if err != nil {
-		return nil, err
-	}
 	if o.Beam < 0 || o.NBest < 0 || max(o.Beam, o.NBest) > MaxBeam {
 		return nil, fmt.Errorf("the beam and the number of forms must be between 1 and %d", MaxBeam)
 	}
-	dated, ambiguous := p.contents.Pipeline.DatesIn(sentence, o.Turn, o.Dates)
-	readings, err := p.contents.Pipeline.Read(sentence, append(dated, o.Lexicons...)...)
+	if o.Turn == nil || len(o.Turn.Pending) == 0 {
+		var taught []Hypothesis
+		if p, taught = p.literally(sentence); taught != nil {
+			return taught, nil
+		}
+	}
+	reworded, lessons, err := p.Reword(sentence, o.Lexicons)
 	if err != nil {
 		return nil, err
 	}
+	all, err := p.parseAsWorded(reworded, o)
+	if len(all) > 0 && reworded != sentence && !p.rewriter.Quotes(lessons) {
+		if spared := spare(sentence, &all[0]); spared != "" {
+			all, err = p.parseAsWorded(spared, o)
+		}
+	}
+	for i := range all {
+		all[i].Lessons = slices.Compact(slices.Sorted(slices.Values(slices.Concat(all[i].Lessons, lessons))))
+	}
+	return all, err
+}
+
+func (p *Parser) parseAsWorded(sentence string, o Options) ([]Hypothesis, error) {
+	dated, ambiguous := p.contents.Pipeline.DatesIn(sentence, o.Turn, o.Dates)
+	lexicons := append(dated, o.Lexicons...)
+	w, err := p.word(sentence, lexicons)
+	if err != nil {
+		return nil, err
+	}
+	var everyday func(string) bool
+	if len(o.Lexicons) > 0 {
+		everyday = func(word string) bool { return p.count(word) > 0 }
+	}
+	readings := p.contents.Pipeline.ReadTokens(w.text, w.tokens, everyday, lexicons...)
 	var all []Hypothesis
 	if p.contents.Pipeline.Tools == nil {
 		all, err = p.parseReadings(readings, o)
 	} else if len(readings[0].Words) > 0 {
-		all, err = p.parseCalls(readings[0], o)
+		all, err = p.parseCalls(readings[0], w.tokens, o)
 	}
 	for i := range all {
-		all[i].Lessons, all[i].Doubtful = lessons, all[i].Doubtful || ambiguous
+		h := &all[i]
+		h.Doubtful, h.Corrections = h.Doubtful || ambiguous, w.listed(sentence, h)
 	}
 	return all, err
 }
 
 func (p *Parser) parseReadings(readings []pipeline.Sentence, o Options) ([]Hypothesis, error) {
+	var all []Hypothesis
+	for i := 0; i < len(readings) && all == nil; i++ {
+		if e, ok := p.worded(&readings[i]); ok {
+			all = append(all, p.given(readings[i], e, p.contents.Pipeline.Write(e.symbols, nil, readings[i])))
+		}
+	}
+	if all != nil && o.NBest <= 1 {
+		return all, nil
+	}
 	described := make([]*pipeline.Sentence, len(readings))
 	for i := range readings {
 		described[i] = &readings[i]
@@ -97,7 +140,6 @@ func (p *Parser) parseReadings(readings []pipeline.Sentence, o Options) ([]Hypot
 	if err := p.engine.reader.Describe(described...); err != nil {
 		return nil, err
 	}
-	var all []Hypothesis
 	for _, reading := range readings {
 		// A reading's prior bounds the probability of all its forms.
 		if len(reading.Words) == 0 || len(all) >= max(o.NBest, 1) && all[len(all)-1].LogProbability >= reading.LogPrior {
@@ -106,6 +148,10 @@ func (p *Parser) parseReadings(readings []pipeline.Sentence, o Options) ([]Hypot
 		found, err := p.Decode(reading, p.contents.Encode(reading), o)
 		if err != nil {
 			return nil, err
+		}
+		for i := 0; len(o.Lexicons) > 0 && len(readings) > 1 && i < len(found); i++ {
+			// The prior has not seen added names, so it is for the forms to show which belong.
+			found[i].LogProbability -= math.Log1p(p.audit(&found[i]).audit.Odds)
 		}
 		all = p.best(append(all, found...), max(o.NBest, 1))
 	}
@@ -118,7 +164,12 @@ func (p *Parser) Decode(reading pipeline.Sentence, in *Input, o Options) ([]Hypo
 	decoding := &p.contents.Decoding
 	search := decoder.Options{Beam: max(cmp.Or(o.Beam, decoding.Beam), o.NBest), Wanted: max(o.NBest, 1), Explain: o.Explain}
 	var forms []decoder.Form
-	if err := p.inSession(func(s *session) { forms = s.decode(in, search) }); err != nil {
+	var lessons []int
+	var offTopic float64
+	if p.amended != nil {
+		in.taught = p.amended.symbols
+	}
+	if err := p.inSession(func(s *session) { forms = s.decode(in, search); lessons, offTopic = usedLessons(s.votes), s.offTopic }); err != nil {
 		return nil, err
 	}
 
@@ -128,7 +179,7 @@ func (p *Parser) Decode(reading pipeline.Sentence, in *Input, o Options) ([]Hypo
 		*h = Hypothesis{
 			Symbols: in.symbols(form.Symbols), Reading: reading, Input: in, Sources: form.Sources,
 			Probabilities: form.Probabilities, Attention: form.Attention, Recall: form.Recall,
-			LogProbability: form.LogProbability + reading.LogPrior,
+			LogProbability: form.LogProbability + reading.LogPrior, Lessons: lessons, offTopic: offTopic,
 		}
 		h.Recalled += reading.LogPrior
 		h.Form = p.contents.Pipeline.Write(h.Symbols, h.Sources, reading)

@@ -19,6 +19,7 @@ type Parser struct {
 	// A view has the parser that it was made from, and what it does to sentences.
 	base     *Parser
 	rewriter Rewriter
+	amended  *Amendment
 }
 
 // An engine is the networks on their device, and the sessions that run them.
@@ -55,7 +56,7 @@ func newOn(contents *Contents, d device.Device, reader *pretrained.Reader) (_ *P
 		}
 	}()
 	if contents.Pretrained != nil && reader == nil {
-		if e.reader, err = contents.Pretrained.On(d.Fork(), contents.Words); err != nil {
+		if e.reader, err = contents.Pretrained.On(d.Fork()); err != nil {
 			return nil, err
 		}
 	}

@@ -13,10 +13,16 @@ type session struct {
 	device   device.Device
 	encoders []*network.Runner
 	// A model has either decoder, or both.
-	networks, memory decoder.Decoder
+	networks decoder.Decoder
+	memory   *memory.Recaller
 	// These are made when first needed.
-	scorer *scorer
-	voter  *memory.Voter
+	scorer   *scorer
+	wordings *memory.Recaller
+
+	// amended is that of the parser at work, and the rest is of the last sentence.
+	amended  *Amendment
+	votes    []memory.LessonVote
+	offTopic float64
 
 	input    decoder.Input
 	brackets decoder.Brackets
@@ -32,7 +38,7 @@ func (p *Parser) newSession() *session {
 		s.networks = a.Decoder().Trained(s.device, p.engine.members, s.Decoding.Smoothing)
 	}
 	if s.Memory != nil {
-		s.memory = s.Memory.NewDecoder()
+		s.memory = memory.NewRecaller()
 	}
 	return s
 }
@@ -46,17 +52,24 @@ func (s *session) begin(in *Input) {
 
 func (s *session) decode(in *Input, o decoder.Options) []decoder.Form {
 	s.begin(in)
-	switch {
-	case s.memory == nil:
-		return s.search(in, o)
-	case s.networks == nil:
-		return s.memory.Decode(&s.input, o)
+	s.votes = nil
+	if s.offTopic = s.weighWordings(in); s.memory == nil {
+		return s.heed(s.search(in, o), in)
 	}
 	wider := o
-	wider.Beam = max(o.Beam, recalledForms)
-	recalled := s.memory.Decode(&s.input, wider)
-	forms := together(s.search(in, o), recalled, s.Decoding.Recall)
+	if s.networks != nil {
+		wider.Beam = max(o.Beam, recalledForms)
+	}
+	forms := s.memory.Decode(&s.input, wider)
+	if s.votes = s.memory.LessonVotes(); s.networks != nil {
+		forms = together(s.search(in, o), forms, s.recallShare(s.votes))
+	}
 	return forms[:min(len(forms), o.Beam)]
+}
+
+// recallShare returns the memory's, which grows near lessons: the networks know nothing of them.
+func (s *session) recallShare(votes []memory.LessonVote) float64 {
+	return s.Decoding.Recall + (1-s.Decoding.Recall)*lessonsShare(votes)
 }
 
 // search returns the networks' forms.
@@ -66,7 +79,7 @@ func (s *session) search(in *Input, o decoder.Options) []decoder.Form {
 	for _, e := range s.encoders {
 		s.input.States = append(s.input.States, e.Encode(in.IDs, in.Vectors))
 	}
-	if s.Reverse != nil || s.memory != nil || s.Pipeline.Tools != nil {
+	if s.Reverse != nil || s.memory != nil || s.votes != nil || s.Pipeline.Tools != nil {
 		o.Margin = rerankMargin
 	}
 	forms := s.networks.Decode(&s.input, o)
@@ -80,6 +93,10 @@ func (p *Parser) inSession(work func(*session)) error {
 	s := p.engine.takeIdle()
 	if s == nil {
 		s = p.newSession()
+	}
+	// Views of one engine differ in their tools and lessons.
+	if s.Contents, s.amended = p.contents, p.amended; s.memory != nil {
+		s.memory.Use(p.memory())
 	}
 	work(s)
 	if err := s.device.Sync(); err != nil {

@@ -42,7 +42,7 @@ func together(searched, recalled []decoder.Form, share float64) []decoder.Form {
 		f := &forms[i]
 		f.Recalled = logProbability(recalled, f)
 		f.LogProbability = (1-share)*logProbability(searched, f) + share*f.Recalled
-		f.Familiarity, total = recalled[0].Familiarity, lattice.LogAdd(total, f.LogProbability)
+		f.Familiarity, f.Nearest, total = recalled[0].Familiarity, recalled[0].Nearest, lattice.LogAdd(total, f.LogProbability)
 	}
 	for i := range forms {
 		forms[i].LogProbability -= total

@@ -11,6 +11,8 @@ type Rewriter interface {
 	// Rewrite returns a sentence in the words that the network knows, and the ids
 	// of the lessons that bear on it.
 	Rewrite(sentence string, lexicons []*data.Lexicon) (reworded string, lessons []int, err error)
+	// Quotes reports whether any of some lessons was taught to change text that a form copies.
+	Quotes(lessons []int) bool
 }
 
 // View returns a parser that rewords each sentence first. It costs a few words of
@@ -27,6 +29,9 @@ func (p *Parser) ViewWith(contents *Contents, r Rewriter) (*Parser, error) {
 	}
 	return view, err
 }
+
+// LessonBytes estimates the memory that a view's examples take.
+func (p *Parser) LessonBytes() int { return p.amended.bytes() }
 
 // Base returns the parser that a view was made from, and any other parser itself.
 func (p *Parser) Base() *Parser {

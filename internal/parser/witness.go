@@ -31,17 +31,19 @@ type hearing struct {
 	input   *Input
 	roots   []memory.RootVote
 	forms   []decoder.Form
+	// exact is a lesson for just these words, which then has all the votes.
+	exact   *exact
+	lessons []int
+	// recalled is the weight of the memory's votes. The networks' have the rest.
+	recalled float32
 }
 
-// shares returns the weights of the memory's votes and of the networks'.
-func (w *witness) shares() (recalled, searched float32) {
-	switch {
-	case w.Memory == nil:
-		return 0, 1
-	case w.networks == nil:
-		return 1, 0
+// nearest returns the cosine of the nearest example, or 1 if no memory was asked.
+func (h *hearing) nearest() float64 {
+	if h == nil || h.roots == nil {
+		return 1
 	}
-	return float32(w.Decoding.Recall), float32(1 - w.Decoding.Recall)
+	return float64(slices.MaxFunc(h.roots, func(a, b memory.RootVote) int { return cmp.Compare(a.Similarity, b.Similarity) }).Similarity)
 }
 
 // Heads implements calling.Witness.
@@ -51,7 +53,12 @@ func (w *witness) Heads(sentences ...*calls.Sentence) (votes []map[string]float3
 	for _, s := range sentences {
 		if w.heard[s] == nil {
 			h := &hearing{reading: w.Pipeline.Plain(s.Text, s.Tokens)}
-			w.heard[s], readings, fresh = h, append(readings, &h.reading), append(fresh, h)
+			w.heard[s] = h
+			if e, ok := w.parser.worded(&h.reading); ok {
+				h.exact, h.lessons = &e, []int{e.lesson}
+			} else {
+				readings, fresh = append(readings, &h.reading), append(fresh, h)
+			}
 		}
 	}
 	if err := w.parser.engine.reader.Describe(readings...); err != nil {
@@ -59,7 +66,11 @@ func (w *witness) Heads(sentences ...*calls.Sentence) (votes []map[string]float3
 	}
 	for _, h := range fresh {
 		if h.input = w.Encode(h.reading); w.Memory != nil {
-			h.roots = w.voter.Roots(&h.input.Sentence)
+			h.roots = w.memory.RootVotes(&h.input.Sentence)
+			votes := w.memory.LessonVotes()
+			if h.lessons, h.recalled = usedLessons(votes), 1; w.networks != nil {
+				h.recalled = float32(w.recallShare(votes))
+			}
 		}
 		if w.networks != nil {
 			w.begin(h.input)
@@ -76,9 +87,12 @@ func (w *witness) Heads(sentences ...*calls.Sentence) (votes []map[string]float3
 
 // eachForm visits the forms that have a vote. A memory's lack all that lies on words.
 func (w *witness) eachForm(h *hearing, visit func(symbols []string, sources []int, weight float32)) {
-	recalled, searched := w.shares()
+	if h.exact != nil {
+		visit(h.exact.symbols, slices.Repeat([]int{-1}, len(h.exact.symbols)), 1)
+	}
+	recalled, searched := h.recalled, 1-h.recalled
 	for _, vote := range h.roots {
-		if symbols := w.toolkit.symbols(vote.Symbols); len(symbols) > 1 {
+		if symbols := w.symbols(vote.Symbols); len(symbols) > 1 {
 			visit(symbols, nil, recalled*vote.Weight)
 		}
 	}
@@ -100,13 +114,17 @@ func (w *witness) Slots(s *calls.Sentence, head string) calling.Votes {
 	for i := range votes.Words {
 		votes.Words[i] = map[calling.Tag]float32{}
 	}
-	if recalled, _ := w.shares(); h.roots != nil {
-		w.voter.Words(&h.input.Sentence, w.Symbols.ID(head), func(word int, node int32, begins bool, weight float32) {
+	if t := w.Pipeline.Tools.ToolOf(head); h.roots != nil && len(t.Slots) > 0 {
+		id := w.Symbols.ID(head)
+		if id == vocab.Unknown {
+			id = w.amended.id(head)
+		}
+		w.memory.Words(&h.input.Sentence, id, func(word int, node int32, begins bool, weight float32) {
 			var tag calling.Tag
 			if node >= vocab.Reserved {
-				tag = calling.Tag{Symbol: w.Symbols.Token(node), Begins: begins}
+				tag = calling.Tag{Symbol: w.symbols([]int32{node})[0], Begins: begins}
 			}
-			votes.Words[word][tag] += recalled * weight
+			votes.Words[word][tag] += h.recalled * weight
 		})
 	}
 	var total float32
@@ -147,7 +165,7 @@ func (w *witness) Embed(texts []string) [][]float32 {
 // evidence returns the examples that spoke for a command's tool, the weightiest first.
 func (w *witness) evidence(c calling.Command) (examples []decoder.Evidence) {
 	for _, vote := range w.heard[c.Sentence].roots {
-		if symbols := w.toolkit.symbols(vote.Symbols); vote.Weight > 0 && vote.Example >= 0 && len(symbols) > 1 && symbols[1] == c.Head {
+		if symbols := w.symbols(vote.Symbols); vote.Weight > 0 && vote.Example >= 0 && len(symbols) > 1 && symbols[1] == c.Head {
 			examples = append(examples, vote.Evidence)
 		}
 	}

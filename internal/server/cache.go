@@ -5,10 +5,18 @@ import (
 	"sync"
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
+
+	inside "github.com/purport/purport/internal/parser"
 )
 
 // bytes estimates the memory that a cached profile holds on to.
-func (p profile) bytes(user string) int { return 512 + len(user) + 4*p.storedBytes }
+func (p profile) bytes(user string) int {
+	bytes := 512 + len(user) + 4*p.storedBytes
+	if p.taught != nil {
+		bytes += inside.Of(p.taught).LessonBytes()
+	}
+	return bytes
+}
 
 // A cache keeps the profiles that were used last, up to a size.
 type cache struct {

@@ -3,6 +3,7 @@ package server
 import (
 	"golang.org/x/sync/errgroup"
 
+	"github.com/purport/purport/internal/language/doubt"
 	"github.com/purport/purport/model"
 )
 
@@ -57,6 +58,7 @@ func (s *Server) newParser(r *request, user string, o model.Options) (parser, pr
 // distrust takes all confidence from a parse that lacked its user's lessons, which
 // may give any word another meaning.
 func distrust(result *model.Result, minConfidence float64) {
+	result.Doubts = append(result.Doubts, model.Doubt{Kind: doubt.Ambiguous, Words: []string{}, Message: "your lessons could not be read just now"})
 	if result.Confidence = 0; minConfidence > 0 {
 		result.Form, result.Calls, result.Missing = "", nil, nil
 	}

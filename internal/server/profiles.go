@@ -173,18 +173,23 @@ func (g *generation) encode(lessons *finetune.Lessons, revision store.Revision) 
 // A change makes new lessons of a user's, on the model that they were learned on.
 type change func(context.Context, *model.Model, *finetune.Lessons) (*finetune.Lessons, error)
 
+// try returns the profile of a request's user, and what change makes of its lessons.
+func (s *Server) try(ctx context.Context, r *request, change change) (old profile, lessons *finetune.Lessons, err error) {
+	if old, err = s.ready(ctx, r); err != nil {
+		return old, nil, err
+	}
+	lessons, err = inTurns(ctx, s.teachers, nil, func(ctx context.Context) (*finetune.Lessons, error) {
+		return change(ctx, r.model, old.lessons)
+	})
+	return old, lessons, err
+}
+
 // update stores what change makes of the lessons of a request's user, who is locked, and
 // returns once that is durable. If another replica writes first, change runs again on its result.
 func (s *Server) update(ctx context.Context, r *request, change change) error {
 	for {
-		old, err := s.ready(ctx, r)
-		if err != nil {
-			return err
-		}
-		lessons, err := inTurns(ctx, s.teachers, nil, func(ctx context.Context) (*finetune.Lessons, error) {
-			return change(ctx, r.model, old.lessons)
-		})
-		if err != nil {
+		old, lessons, err := s.try(ctx, r, change)
+		if err != nil || lessons == old.lessons {
 			return err
 		}
 		p, record, err := r.encode(lessons, store.NewRevision())

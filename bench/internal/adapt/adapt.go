@@ -89,11 +89,22 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	results, err := sweep.Complete(ctx, o.Sweep, runs)
-	if err != nil || !o.Sweep.Shard.Whole() {
+	byForm, err := e.correctionRuns()
+	if err != nil {
 		return nil, err
 	}
-	report := &Report{results}
+	if len(runs)+len(byForm) == 0 {
+		return nil, fmt.Errorf("no run has all the words %q in its name, such as \"geo paper seq auto five loose\"", e.Only)
+	}
+	report := new(Report)
+	if report.Results, err = sweep.Complete(ctx, o.Sweep, runs); err == nil {
+		report.Corrections, err = sweep.Complete(ctx, o.Sweep, byForm)
+	}
+	if err != nil || !o.Sweep.Shard.Whole() {
+		return nil, err
+	} else if len(runs) == 0 {
+		return report, nil
+	}
 	return report, report.plot(o.Sweep.Dir)
 }
 
@@ -120,9 +131,7 @@ func (e *experiment) bases() []Base {
 
 func (e *experiment) runs() (runs []sweep.Run[Result], err error) {
 	for _, b := range e.bases() {
-		jobs := slices.DeleteFunc(e.jobs(b), func(j job) bool {
-			return slices.ContainsFunc(strings.Fields(e.Only), func(word string) bool { return !strings.Contains(j.key(), word) })
-		})
+		jobs := slices.DeleteFunc(e.jobs(b), func(j job) bool { return !e.chosen(j.key()) })
 		if len(jobs) == 0 {
 			continue
 		}
@@ -143,10 +152,11 @@ func (e *experiment) runs() (runs []sweep.Run[Result], err error) {
 			runs = append(runs, sweep.Run[Result]{Key: j.key(), Settings: j, Do: func(ctx context.Context) (Result, error) { return e.do(ctx, j) }})
 		}
 	}
-	if len(runs) == 0 {
-		return nil, fmt.Errorf("no run has all the words %q in its name, such as \"geo paper seq auto five loose\"", e.Only)
-	}
 	return runs, nil
+}
+
+func (e *experiment) chosen(key string) bool {
+	return !slices.ContainsFunc(strings.Fields(e.Only), func(word string) bool { return !strings.Contains(key, word) })
 }
 
 // all stands for no limit on the number of lessons.

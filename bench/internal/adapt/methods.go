@@ -43,6 +43,11 @@ type Point struct {
 
 func (o *Outcome) last() Point { return o.Curve[len(o.Curve)-1] }
 
+// A bare rule is applied wherever it matches.
+type bare struct{ *rewrite.Book }
+
+func (bare) Quotes([]int) bool { return true }
+
 // measure teaches one lesson to the untaught model.
 func (s *subject) measure(ctx context.Context, j job, t trial) (o Outcome, err error) {
 	o = Outcome{Lesson: t.name, Sentences: len(t.reworded), Reference: s.accuracy(s.parser, t.original), Untaught: s.accuracy(s.parser, t.reworded)}
@@ -51,7 +56,7 @@ func (s *subject) measure(ctx context.Context, j job, t trial) (o Outcome, err e
 		_, err = s.teachAuto(ctx, nil, t, &o)
 	case bareRule:
 		var view *parser.Parser
-		seconds := s.timed(func() { view = s.parser.View(s.ruleOf(t)) })
+		seconds := s.timed(func() { view = s.parser.View(bare{s.ruleOf(t)}) })
 		o.Curve, o.Broken = []Point{{seconds, s.accuracy(view, t.reworded)}}, s.broken(view)
 	default:
 		err = s.teachByTraining(ctx, j, t, &o)

@@ -12,7 +12,8 @@ import (
 
 // A Report is the results of all runs.
 type Report struct {
-	Results []Result `json:"results"`
+	Results     []Result     `json:"results"`
+	Corrections []Correction `json:"corrections,omitempty"`
 }
 
 // find returns a run's outcomes, or nil.
@@ -28,7 +29,7 @@ func (r *Report) String() string {
 	return r.autoTable().Under("### The method auto, on all lessons") +
 		r.rowTable().Under("### Lessons in a row") +
 		r.methodsTable().Under("### All methods, on the same sample of lessons") +
-		r.peopleTable().Under("### Rewordings by people")
+		r.peopleTable().Under("### Rewordings by people") + correctionTables(r.Corrections)
 }
 
 // tableOf has a row for each result that cells returns any for.

@@ -123,7 +123,7 @@ func (s *subject) works(sentence, form string) bool {
 
 // parse spares a view of the base weights the parsing of a wording that was parsed before.
 func (s *subject) parse(p *parser.Parser, sentence string) string {
-	if p.Contents() != s.parser.Contents() {
+	if p.Contents() != s.parser.Contents() || p.LessonBytes() > 0 {
 		return s.parseAfresh(p, sentence)
 	}
 	reworded, _, err := p.Reword(sentence, nil)

@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/purport/purport/bench/internal/stats"
 	"github.com/purport/purport/bench/internal/sweep"
 	"github.com/purport/purport/internal/parser"
 	"github.com/purport/purport/internal/parser/confidence"
@@ -156,7 +157,7 @@ func measure(ctx context.Context, m *model.Model, s *loaded, offTopic []string, 
 		other = append(other, result.Confidence)
 	}
 	if len(other) > 0 {
-		o.OffTopic = new(auroc(onTopic, other))
+		o.OffTopic = new(stats.AUROC(onTopic, other))
 	}
 	if keepCases {
 		o.Cases, err = parser.Of(m).Cases(ctx, s.Testing, 1)

@@ -23,6 +23,8 @@ type Finder struct {
 	Wrappers map[string]string
 	Numerals []numeral.Numeral
 	Prior    Weights
+	// Everyday, if set, reports the words that training has outside names.
+	Everyday func(word string) bool
 }
 
 // Mention is a run of tokens that may stand for a constant.

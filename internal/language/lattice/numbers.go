@@ -1,11 +1,14 @@
 package lattice
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/purport/purport/internal/language/corpus"
+	"github.com/purport/purport/internal/language/notation"
 	"github.com/purport/purport/internal/language/number"
 	"github.com/purport/purport/internal/language/numeral"
+	"github.com/purport/purport/internal/language/reading"
 	"github.com/purport/purport/internal/language/text"
 )
 
@@ -35,6 +38,9 @@ func (f Finder) appendNumbers(mentions []Mention, tokens []text.Token, start int
 	if !isNumber && !isClock {
 		return mentions
 	}
+	if clock.Half != "" && clock.Minute != 0 && strings.Contains(value.Value, ".") {
+		isNumber = false // 10.30 pm is not 10.3 of anything
+	}
 	for i := range f.Numerals {
 		n := &f.Numerals[i]
 		add := func(m Mention, length int, written string) {
@@ -46,7 +52,7 @@ func (f Finder) appendNumbers(mentions []Mention, tokens []text.Token, start int
 		switch {
 		case !n.IsClock():
 			if isNumber && (n.Ordinals || !value.Ordinal) {
-				add(Mention{shape: shapeOf(value), Rest: value.Unit}, value.Tokens, numeral.FormatNumber(n.Format, value.Value))
+				add(Mention{shape: shapeOf(value), Rest: value.Unit}, value.Tokens, n.Write(value, f.Notation.Kind))
 			}
 		case isClock:
 			shape := "time"
@@ -77,6 +83,20 @@ func (f Finder) appendNumbers(mentions []Mention, tokens []text.Token, start int
 		}
 	}
 	return mentions
+}
+
+// Placed returns an argument's constant as its slot has such written. Numbers that are
+// quoted in one place and bare in another share their placeholders.
+func (f Finder) Placed(a reading.Argument, at notation.Slot) string {
+	fits := func(n numeral.Numeral) bool { return n.Type == a.Type && !n.IsClock() && n.Allows(at) }
+	own := slices.IndexFunc(f.Numerals, func(n numeral.Numeral) bool { return n.Type == a.Type && n.Writes(a.Constant) })
+	if due := slices.IndexFunc(f.Numerals, fits); own >= 0 && due >= 0 && !f.Numerals[own].IsClock() && !fits(f.Numerals[own]) {
+		if value, ok := number.At(text.Tokenize(a.Phrase)); ok {
+			n := &f.Numerals[due]
+			return n.Prefix + n.Write(value, f.Notation.Kind) + n.Suffix
+		}
+	}
+	return a.Constant
 }
 
 // shapeOf sorts numbers into the few kinds that the prior tells apart.

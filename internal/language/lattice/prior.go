@@ -55,6 +55,27 @@ func (f Finder) score(tokens []text.Token, mentions []Mention) {
 		}
 		m.score = baseScore(m) + nameBias + learned
 	}
+	for i := range mentions {
+		if m := &mentions[i]; m.extra {
+			if rival, ok := f.rival(tokens, mentions, m); ok {
+				m.score = min(m.score, rival+1)
+			}
+		}
+	}
+}
+
+// rival returns the score of what an added name would hide: a name of another type, or
+// everyday words. Both readings must then reach the decoder.
+func (f Finder) rival(tokens []text.Token, all []Mention, added *Mention) (score float64, found bool) {
+	for _, m := range all {
+		if !m.extra && m.Start == added.Start && m.End == added.End {
+			if m.Kind == added.Kind {
+				return 0, false // it is meant to be replaced
+			}
+			score, found = max(score, m.score), true
+		}
+	}
+	return score, found || f.Everyday != nil && !slices.ContainsFunc(tokens[added.Start:added.End], func(t text.Token) bool { return !f.Everyday(t.Word) })
 }
 
 // feature is the FNV-1a hash of a few strings. Stored weights depend on it.

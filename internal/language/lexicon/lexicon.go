@@ -84,10 +84,10 @@ const possessive = "'s"
 
 // Match is a name that some tokens start with.
 type Match struct {
-	Constant, Type string
-	Tokens         int    // how many it covers
-	Rest           string // what is left of the last one
-	Rank           int    // among the meanings of its phrase
+	Phrase, Constant, Type string
+	Tokens                 int    // how many it covers
+	Rest                   string // what is left of the last one
+	Rank                   int    // among the meanings of its phrase
 }
 
 // Find visits the names that tokens start with, the shortest first.
@@ -102,8 +102,8 @@ func (x *Index) Find(tokens []text.Token, visit func(Match)) {
 			found, rest = x.prefixes[maphash.Bytes(x.seed, key[:len(key)-len(possessive)])], possessive
 		}
 		for rank, at := 0, found.first; at != 0; rank, at = rank+1, x.meanings[at].next {
-			_, constant, kind := x.At(x.meanings[at].name)
-			visit(Match{constant, kind, i + 1, rest, rank})
+			phrase, constant, kind := x.At(x.meanings[at].name)
+			visit(Match{phrase, constant, kind, i + 1, rest, rank})
 		}
 	}
 }

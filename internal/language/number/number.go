@@ -13,6 +13,8 @@ import (
 type Number struct {
 	// Value is in plain decimal digits: "50000", "-2.5".
 	Value string
+	// Padded is Value with the zeros that were typed before it, as in a code, or "".
+	Padded string
 	// Tokens is how many tokens it covers.
 	Tokens int
 	// Unit is what follows it in its last token, as "km" does in "5km".
@@ -28,7 +30,7 @@ func At(tokens []text.Token) (Number, bool) {
 	}
 	if word := tokens[0].Word; word == "minus" || word == "negative" {
 		n, ok := unsigned(tokens[1:])
-		n.Value, n.Tokens = "-"+n.Value, n.Tokens+1
+		n.Value, n.Padded, n.Tokens = "-"+n.Value, "", n.Tokens+1
 		return n, ok && !n.Ordinal && n.Value[1] != '-'
 	}
 	return unsigned(tokens)
@@ -51,9 +53,31 @@ func unsigned(tokens []text.Token) (Number, bool) {
 	if zeros > 0 {
 		whole, fraction, _ := strings.Cut(n.Value, ".")
 		fraction += strings.Repeat("0", zeros)
-		n.Value = tidy(whole+fraction[:zeros], fraction[zeros:])
+		n.Value, n.Padded = tidy(whole+fraction[:zeros], fraction[zeros:]), ""
+	} else if digits, length := fractionAt(tokens[1:]); length > 0 && n.Unit == "" && !n.Ordinal && !strings.Contains(n.Value, ".") {
+		n.Value, n.Padded, n.Tokens = tidy(n.Value, digits), "", 1+length
 	}
 	return n, true
+}
+
+// fractionAt returns the decimals of the "1/2", "½" or "and a half" that follows a whole
+// number, and its length in tokens. A third has no such decimals.
+func fractionAt(tokens []text.Token) (digits string, length int) {
+	switch {
+	case len(tokens) == 0:
+		return "", 0
+	case text.StartsWith(tokens, "and", "a", "half"):
+		return "5", 3
+	}
+	switch tokens[0].Word {
+	case "1/2", "½":
+		return "5", 1
+	case "1/4", "¼":
+		return "25", 1
+	case "3/4", "¾":
+		return "75", 1
+	}
+	return "", 0
 }
 
 // inDigits reads 30, -2.5, 2,5, 50,000, 3rd and 5km.
@@ -82,6 +106,9 @@ func inDigits(word string) (Number, bool) {
 		return Number{}, false
 	}
 	n := Number{Value: tidy(whole, fraction), Tokens: 1, Unit: unit}
+	if len(digits) > 1 && digits[0] == '0' && strings.Trim(digits, text.Digits) == "" {
+		n.Padded = digits
+	}
 	if unit == "st" || unit == "nd" || unit == "rd" || unit == "th" {
 		n.Ordinal, n.Unit = true, ""
 	}

@@ -127,9 +127,9 @@ func finish(n Number, whole int64, tokens []text.Token) (Number, bool) {
 	if n.Tokens == 0 {
 		return Number{}, false
 	}
-	fraction := ""
-	if rest := tokens[n.Tokens:]; !n.Ordinal && text.StartsWith(rest, "and", "a", "half") {
-		fraction, n.Tokens = "5", n.Tokens+3
+	rest, fraction := tokens[n.Tokens:], ""
+	if digits, length := fractionAt(rest); !n.Ordinal && length > 0 {
+		fraction, n.Tokens = digits, n.Tokens+length
 	} else if !n.Ordinal && text.StartsWith(rest, "point") {
 		for w := wordAt(rest, 1); (w.magnitude == zero || w.magnitude == unit) && !w.ordinal; w = wordAt(rest, 1+len(fraction)) {
 			fraction += strconv.FormatInt(w.value, 10)

@@ -133,6 +133,7 @@ func gatherNumbers(s corpus.Sample, found map[placedWriting]*evidence) {
 			for _, format := range numberFormats {
 				record(format, FormatNumber(format, n.Value), n.Ordinal)
 			}
+			record(numberFormats[0], n.Padded, false)
 			start += n.Tokens - 1
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/purport/purport/internal/language/notation"
+	"github.com/purport/purport/internal/language/number"
 	"github.com/purport/purport/internal/language/text"
 )
 
@@ -62,6 +63,17 @@ func FormatNumber(format, value string) string {
 		return value + ".0"
 	}
 	return value
+}
+
+// Write returns the body of a number's constant. A code keeps its first zeros: it is in
+// quotes, or else too long for an hour or a day, in a notation that allows them.
+func (n *Numeral) Write(value number.Number, kind notation.Kind) string {
+	const shortestCode = 4
+	quoted := n.Prefix == n.Suffix && n.Prefix != ""
+	if value.Padded != "" && n.Format == "3" && (quoted || len(value.Padded) >= shortestCode && kind != notation.JSON) {
+		return value.Padded
+	}
+	return FormatNumber(n.Format, value.Value)
 }
 
 // FormatClock returns "" for a time that the format cannot write.

@@ -31,7 +31,7 @@ func (p *Pipeline) Write(symbols []string, sources []int, s Sentence) string {
 	for i := 0; i < len(symbols); i++ {
 		from := len(restored)
 		if argument, ok := s.Argument(symbols[i]); ok {
-			restored = append(restored, p.Finder().Symbols(argument.Type, argument.Constant)...)
+			restored = append(restored, p.Finder().Symbols(argument.Type, p.Finder().Placed(argument, at.Slot))...)
 		} else if n := spell.Length(symbols[i:]); n > 0 {
 			restored = append(restored, p.speller().Atom(symbols[i:i+n], sources[i:i+n], at.Slot, &s))
 			i += n - 1

@@ -9,7 +9,6 @@ package pipeline
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/purport/purport/data"
@@ -162,7 +161,7 @@ func (p *Pipeline) samplesOf(examples []data.Example) (samples []corpus.Sample, 
 }
 
 func (p *Pipeline) sampleOf(e data.Example) (corpus.Sample, error) {
-	tokens, err := p.tokenize(e.Sentence)
+	tokens, err := p.Tokenize(e.Sentence)
 	if err != nil {
 		return corpus.Sample{}, Locate(e, err)
 	}
@@ -205,25 +204,6 @@ func (p *Pipeline) IsPlaceholder(symbol string) (kind string, ok bool) {
 
 // Warnings returns what Learn found suspect in its input, for the user to read.
 func (p *Pipeline) Warnings() []string { return p.warnings }
-
-// UnknownTypes returns the types of an extra lexicon, sorted, that neither the
-// pipeline's names nor its numbers have. The model has never seen their placeholders.
-func (p *Pipeline) UnknownTypes(extra *data.Lexicon) []string {
-	if p.Tools != nil {
-		return nil // a type names a slot
-	}
-	unknown := map[string]bool{}
-	for _, name := range extra.Names() {
-		unknown[name.Type] = true
-	}
-	for _, name := range p.names.Names() {
-		delete(unknown, name.Type)
-	}
-	for _, n := range p.Numerals {
-		delete(unknown, n.Type)
-	}
-	return slices.Sorted(maps.Keys(unknown))
-}
 
 // StemWord returns a normalised word as the encoder sees it.
 func (p *Pipeline) StemWord(word string) string { return p.stem(word) }

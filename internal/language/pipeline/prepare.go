@@ -20,7 +20,10 @@ type Instance struct {
 // Prepare turns an example into an instance. Its reading is the likeliest of
 // those that supply the most of the form's constants, so a name that the form
 // does not use is read as Read would read it.
-func (p *Pipeline) Prepare(e data.Example) (Instance, error) {
+func (p *Pipeline) Prepare(e data.Example) (Instance, error) { return p.PrepareAmong(e, nil) }
+
+// PrepareAmong is Prepare with more names.
+func (p *Pipeline) PrepareAmong(e data.Example, extra []*data.Lexicon) (Instance, error) {
 	if p.Tools != nil {
 		return p.prepareCall(e)
 	}
@@ -34,6 +37,7 @@ func (p *Pipeline) Prepare(e data.Example) (Instance, error) {
 	if p.Labels() {
 		return Instance{p.sentenceOf(s.Text, s.Tokens, nil), s.Symbols}, nil
 	}
+	s.Dates = append(s.Dates, extra...)
 	sentence, placeholders := p.replace(s)
 	symbols := make([]string, 0, len(s.Symbols))
 	for i, symbol := range s.Symbols {

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"fmt"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/purport/purport/data"
@@ -19,7 +20,11 @@ const (
 // Sentence is one reading of a sentence.
 type Sentence = reading.Sentence
 
-func (p *Pipeline) tokenize(sentence string) ([]text.Token, error) {
+// Span is some of its bytes.
+type Span = reading.Span
+
+// Tokenize returns a sentence's words. Only one beyond the limits is an error.
+func (p *Pipeline) Tokenize(sentence string) ([]text.Token, error) {
 	if len(sentence) > MaxSentenceBytes {
 		return nil, fmt.Errorf("the sentence has more than %d bytes, which is the limit; split it", MaxSentenceBytes)
 	}
@@ -37,20 +42,28 @@ func (p *Pipeline) tokenize(sentence string) ([]text.Token, error) {
 // where a name is ambiguous. Extra lexicons add names, and outrank the
 // pipeline's own. Only a sentence beyond the limits is an error.
 func (p *Pipeline) Read(sentence string, extra ...*data.Lexicon) ([]Sentence, error) {
-	tokens, err := p.tokenize(sentence)
+	tokens, err := p.Tokenize(sentence)
 	if err != nil {
 		return nil, err
 	}
+	return p.ReadTokens(sentence, tokens, nil, extra...), nil
+}
+
+// ReadTokens is Read for words that may have been mended. An extra name that consists of
+// everyday words has a reading without it too.
+func (p *Pipeline) ReadTokens(sentence string, tokens []text.Token, everyday func(word string) bool, extra ...*data.Lexicon) []Sentence {
 	if p.Echo != nil || p.Labels() || p.Tools != nil {
-		return []Sentence{p.sentenceOf(sentence, tokens, nil)}, nil
+		return []Sentence{p.sentenceOf(sentence, tokens, nil)}
 	}
-	choices := p.Finder().Likeliest(tokens, extra)
+	finder := p.Finder()
+	finder.Everyday = everyday
+	choices := finder.Likeliest(tokens, extra)
 	readings := make([]Sentence, len(choices))
 	for i, choice := range choices {
 		readings[i] = p.sentenceOf(sentence, tokens, choice.Mentions)
 		readings[i].LogPrior = choice.LogPrior
 	}
-	return readings, nil
+	return readings
 }
 
 // Plain returns the reading of some words that has no names.
@@ -63,11 +76,18 @@ func (p *Pipeline) sentenceOf(sentence string, tokens []text.Token, chosen []*la
 	n := len(tokens)
 	room := make([]string, 3*n)
 	s := Sentence{Text: sentence, Words: room[:0:n], Copies: room[n : n : 2*n], Surface: room[2*n : 2*n], Spans: make([]reading.Span, 0, n)}
+	for _, token := range tokens {
+		if token.Mended {
+			s.Mended = append(s.Mended, reading.Mending{Span: reading.Span{Start: token.Start, End: token.End}, Word: token.Word})
+		}
+	}
 	for i := 0; i < n; {
 		token := tokens[i]
 		if len(chosen) == 0 || chosen[0].Start != i {
 			if symbol, ok := p.Replaced.SymbolFor(token.Word); ok {
 				s.Add(symbol, symbol, token.Start, token.End)
+			} else if token.Mended { // what is copied stays as typed
+				s.Add(p.stem(token.Word), strings.Join(text.Words(sentence[token.Start:token.End]), ""), token.Start, token.End)
 			} else {
 				s.Add(p.stem(token.Word), token.Word, token.Start, token.End)
 			}

@@ -15,7 +15,7 @@ import (
 func (p *Pipeline) learnTools(examples []data.Example, given []data.Tool) (err error) {
 	p.Notation = &notation.Notation{Kind: notation.JSON}
 	for _, e := range examples {
-		if _, err := p.tokenize(e.Sentence); err != nil {
+		if _, err := p.Tokenize(e.Sentence); err != nil {
 			return Locate(e, err)
 		}
 	}
@@ -51,7 +51,7 @@ func (p *Pipeline) Commands(examples []data.Example) (_ []data.Example, warnings
 }
 
 func (p *Pipeline) prepareCall(e data.Example) (Instance, error) {
-	tokens, err := p.tokenize(e.Sentence)
+	tokens, err := p.Tokenize(e.Sentence)
 	if err != nil {
 		return Instance{}, Locate(e, err)
 	}

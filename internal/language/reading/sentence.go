@@ -19,6 +19,8 @@ type Sentence struct {
 	LogPrior float64
 	// Spans[i] is the bytes of Text that word i covers.
 	Spans []Span
+	// Mended has the slips, in order.
+	Mended []Mending
 	// Vector and Vectors are a pretrained encoder's, for the whole and for each word,
 	// once it has read the sentence.
 	Vector  []float32
@@ -27,6 +29,12 @@ type Sentence struct {
 
 // Span is some bytes of a sentence.
 type Span struct{ Start, End int }
+
+// A Mending is some bytes, and the word that they are read as.
+type Mending struct {
+	Span
+	Word string
+}
 
 // Argument is a name or number that a placeholder stands for. Mentions of one
 // constant share a placeholder.

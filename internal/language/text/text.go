@@ -6,6 +6,7 @@ package text
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -18,6 +19,7 @@ const Digits = "0123456789"
 type Token struct {
 	Word       string // normalised and case-folded
 	Start, End int    // the bytes of the sentence that it came from
+	Mended     bool   // Word is what those bytes were taken to be a slip for
 }
 
 // Tokenize returns the words of a sentence.
@@ -50,7 +52,7 @@ func AppendTokens(tokens []Token, sentence string) []Token {
 			finish(i)
 		case standsAlone:
 			finish(i)
-			tokens = append(tokens, Token{string(r), i, i + size})
+			tokens = append(tokens, Token{Word: string(r), Start: i, End: i + size})
 		case joins:
 			if start < 0 {
 				start = i
@@ -139,7 +141,7 @@ func roleOf(previous, r, next rune) role {
 		return invisible
 	case unicode.IsPunct(r):
 		return separates
-	case unicode.Is(unicode.Sc, r), r == '°':
+	case unicode.Is(unicode.Sc, r), r == '°', '¼' <= r && r <= '¾':
 		return standsAlone
 	}
 	return joins
@@ -167,8 +169,35 @@ func appendWord(tokens []Token, sentence string, start, end int) []Token {
 			end++
 		}
 	}
-	return append(tokens, Token{word, start, end})
+	if sign := signBefore(tokens, sentence, start); sign >= 0 {
+		word, start = "-"+word, sign
+	}
+	return append(tokens, Token{Word: word, Start: start, End: end})
 }
+
+// signBefore returns where the minus of a number starts, if it was typed as a dash or
+// apart, or else -1. One that stands apart is more often a pause, unless a value is due.
+func signBefore(tokens []Token, sentence string, start int) int {
+	if c := sentence[start]; c < '0' || c > '9' {
+		return -1
+	}
+	before := strings.TrimRight(sentence[:start], " ")
+	dash, size := utf8.DecodeLastRuneInString(before)
+	sign := len(before) - size
+	if !unicode.Is(unicode.Dash, dash) || sign > 0 && sentence[sign-1] != ' ' {
+		return -1
+	}
+	previous := ""
+	if len(tokens) > 0 {
+		previous = tokens[len(tokens)-1].Word
+	}
+	if slices.Contains(beforeValues, previous) || len(before) == start && !strings.ContainsAny(previous, Digits) {
+		return sign
+	}
+	return -1
+}
+
+var beforeValues = []string{"to", "at", "of", "by", "is", "than", "above", "below", "over", "under", "from"}
 
 // isInitialism reports whether word is single letters joined by full stops.
 func isInitialism(word string) bool {

@@ -65,7 +65,7 @@ func appendSegments(tokens []Token, sentence string, start, end int) []Token {
 	from, previousAlone := start, false
 	cut := func(to int) {
 		if word := Fold(sentence[from:to]); word != "" {
-			tokens = append(tokens, Token{word, from, to})
+			tokens = append(tokens, Token{Word: word, Start: from, End: to})
 		}
 		from = to
 	}
@@ -86,13 +86,17 @@ func isUnspaced(r rune) bool {
 		unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.Tibetan)
 }
 
-// Unaccent removes the accents of Latin letters.
+// Unaccent removes the accents of Latin letters. Turkish has two letters i, whose capitals
+// other languages fold wrongly, so they become one.
 func Unaccent(word string) string {
 	if isASCII(word) {
 		return word
 	}
 	afterLatin := false
 	return norm.NFC.String(strings.Map(func(r rune) rune {
+		if r == 'ı' {
+			r = 'i'
+		}
 		if !unicode.Is(unicode.Mn, r) {
 			afterLatin = unicode.Is(unicode.Latin, r)
 		} else if afterLatin {

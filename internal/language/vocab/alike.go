@@ -1,11 +1,9 @@
 package vocab
 
 import (
-	"iter"
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 )
 
 // Alike returns the id of the token that an unknown word most likely is another form
@@ -28,25 +26,6 @@ func (v *Vocabulary) Alike(word string) int32 {
 		}
 	}
 	return best
-}
-
-// MayBeSlip reports whether a word is unknown, and has three letters or more and nothing else.
-func (v *Vocabulary) MayBeSlip(word string) bool {
-	return v.ID(word) == Unknown && utf8.RuneCountInString(word) >= 3 && onlyLetters(word)
-}
-
-// SlipsAway yields the tokens that differ from a word by one slip, anywhere in it.
-func (v *Vocabulary) SlipsAway(word string) iter.Seq[string] {
-	typed := []rune(word)
-	return func(yield func(string) bool) {
-		for _, token := range v.tokens {
-			if max(len(token)-len(word), len(word)-len(token)) <= utf8.UTFMax {
-				if _, a, b := diverge(typed, []rune(token)); (droppedOrSwapped(a, b) || mistyped(a, b)) && !yield(token) {
-					return
-				}
-			}
-		}
-	}
 }
 
 func onlyLetters(word string) bool {

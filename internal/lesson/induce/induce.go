@@ -30,10 +30,23 @@ type learner struct {
 	err                error             // the first; all later results are void
 }
 
-// Learn returns the rules of the pairs that were understood, and a line for each thing that they teach.
-func (s *Student) Learn(ctx context.Context) (rules []rewrite.Rule, learned []string, err error) {
+// Learned is what some pairs teach.
+type Learned struct {
+	Rules []rewrite.Rule
+	// Lines has one for each thing learned.
+	Lines []string
+	// Alone lists the pairs that no rule explains but their own sentence's.
+	Alone []int
+}
+
+// Learn returns what the pairs that were understood teach.
+func (s *Student) Learn(ctx context.Context) (learned Learned, err error) {
 	l, pairs := &learner{Student: s, parses: map[string]string{}}, s.pairs
-	if f, ok := l.substitution(pairs); ok {
+	if s.OnlyThis {
+		return l.learnSentences()
+	}
+	f, evident := l.substitution(pairs)
+	if evident {
 		l.phrases = []finding{f}
 	} else {
 		l.learnPhrases(ctx, l.learnReorderings())
@@ -44,7 +57,7 @@ func (s *Student) Learn(ctx context.Context) (rules []rewrite.Rule, learned []st
 	var wholeSentences, needed []finding
 	for i := range pairs {
 		if err := ctx.Err(); err != nil {
-			return nil, nil, err
+			return learned, err
 		}
 		p := &pairs[i]
 		// A lesson may also be a list of pairs that have nothing in common.
@@ -54,30 +67,53 @@ func (s *Student) Learn(ctx context.Context) (rules []rewrite.Rule, learned []st
 			}
 		}
 		if err := p.checkPlaces(l.try(p.New, l.names(p)...)); err != nil {
-			return nil, nil, err
+			return learned, err
 		}
 		if !l.explains(p, l.reword(p.New)) {
 			l.learnTemplate(p, hasFreeSlot)
 		}
 		m := wholeSentence(p)
 		if err := m.Check(); err != nil {
-			return nil, nil, p.refuse("%q cannot be stored: %v", p.New.Text, err)
+			return learned, p.refuse("%q cannot be stored: %v", p.New.Text, err)
 		}
 		if !slices.ContainsFunc(wholeSentences, m.sameAs) {
 			wholeSentences = append(wholeSentences, m)
 			if reworded := l.reword(p.New); !l.explains(p, reworded) || reworded.Text == p.New.Text {
-				needed = append(needed, m)
+				needed, learned.Alone = append(needed, m), append(learned.Alone, i)
 			}
 		}
 	}
 	for _, f := range slices.Concat(l.phrases, l.templates, needed) {
 		if !l.respells(f) {
-			learned = append(learned, fmt.Sprintf("%q ≈ %q", f.from, f.to))
+			learned.Lines = append(learned.Lines, f.String())
 		}
 	}
 	slices.Reverse(wholeSentences) // of two pairs for one wording, the later counts
-	return rulesOf(wholeSentences, l.templates, l.phrases), learned, l.err
+	learned.Rules = rulesOf(wholeSentences, l.templates, l.phrases)
+	// Only a name, or a phrase that is plainly taught anew, reaches into earlier lessons.
+	for i := len(wholeSentences); i < len(learned.Rules); i++ {
+		r := &learned.Rules[i]
+		r.Yields = len(s.Book.Lessons) > 0 && r.Name == nil && !(evident && s.Book.HasPhrase(*r))
+	}
+	return learned, l.err
 }
+
+// learnSentences makes each pair a rule with no slot.
+func (l *learner) learnSentences() (learned Learned, err error) {
+	for i := range l.pairs {
+		p := &l.pairs[i]
+		f := template(p, nil)
+		if f.Final = true; f.Check() != nil {
+			return learned, p.refuse("%q cannot be stored: %v", p.New.Text, f.Check())
+		}
+		if learned.Rules = slices.Insert(learned.Rules, 0, f.Rule); !l.respells(f) {
+			learned.Lines = append(learned.Lines, f.String())
+		}
+	}
+	return learned, nil
+}
+
+func (f finding) String() string { return fmt.Sprintf("%q ≈ %q", f.from, f.to) }
 
 // respells reports whether a finding's sides differ at most in case, punctuation
 // and what stemming removes, so that it teaches the parser nothing.

@@ -72,6 +72,9 @@ func (l *learner) propose(uses []use) (candidates []candidate) {
 			}
 			before := l.plausibility(l.wordingOf("", units), settings)
 			for _, w := range l.wordings(common, settings) {
+				if l.overreaches(first.analysis, units, w.units, len(uses)) {
+					continue
+				}
 				gain := l.plausibility(w, settings) - before - cost(len(units), len(w.units))
 				candidates = append(candidates, candidate{phrase(first.sentence, at, w.text, w.units), at, gain / float64(len(uses))})
 			}

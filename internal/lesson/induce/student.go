@@ -20,6 +20,7 @@ type analysis struct {
 	Form       string
 	// needed has the known side's names that the form uses.
 	needed []rewrite.Unit
+	parse  *parser.Hypothesis // of the known side
 	source data.Pair
 }
 
@@ -32,6 +33,9 @@ type Student struct {
 	Lexicons []*data.Lexicon
 	// Heard reports whether a word's key occurs in an earlier lesson.
 	Heard func(key string) bool
+
+	// OnlyThis has it learn each sentence alone.
+	OnlyThis bool
 
 	pairs []analysis // those that it has understood
 }
@@ -72,7 +76,7 @@ func (s *Student) analyse(source data.Pair) (analysis, error) {
 	if strange := s.strangeWords(best); len(strange) > 0 {
 		return p, p.refuse("the model does not know %s in the known sentence %q; say it in words that the model knows, with the new sentence first", strings.Join(strange, ", "), source.Known)
 	}
-	p.Form = best.Form
+	p.Form, p.parse = best.Form, best
 	for _, symbol := range best.Symbols {
 		if name, ok := rewrite.NameOf(s.Book.Pipeline, best.Reading, symbol); ok {
 			i := slices.IndexFunc(p.Known.Units, func(u rewrite.Unit) bool { return slices.Contains(u.Names, name) })
@@ -88,6 +92,11 @@ func (s *Student) analyse(source data.Pair) (analysis, error) {
 		}
 	}
 	return p, nil
+}
+
+// Quotes reports whether the pairs differ in text that their forms copy.
+func (s *Student) Quotes() bool {
+	return slices.ContainsFunc(s.pairs, func(p analysis) bool { return p.parse.CopiesOtherThan(p.New.Text) })
 }
 
 // strangeWords returns, quoted, the words of no training sentence or earlier lesson.

@@ -13,7 +13,8 @@ import (
 //
 // Lessons apply from the newest back to the oldest. A lesson thus turns its
 // wording into one that was understood when it was taught, and the latest lesson
-// for a wording is the one that counts.
+// for a wording is the one that counts. A sentence that a lesson has word for word
+// passes by the later rules that yield.
 type Book struct {
 	Pipeline *pipeline.Pipeline
 	Lessons  [][]Rule // oldest first; each lesson's rules apply in order
@@ -70,12 +71,18 @@ func (b *Book) Rewrite(sentence string, lexicons []*data.Lexicon) (string, []int
 	}
 	s, err := b.Read(sentence, lexicons...)
 	var used []int
-	for i, candidates := len(b.Lessons)-1, b.candidates(s); i >= 0 && err == nil; i-- {
+	own, candidates := len(b.Lessons), b.candidates(s)
+	for _, at := range candidates {
+		if rule := &b.Lessons[at.lesson][at.rule]; rule.Final && (own == len(b.Lessons) || at.lesson > own) && rule.Find(s) != nil {
+			own = at.lesson
+		}
+	}
+	for i := len(b.Lessons) - 1; i >= 0 && err == nil; i-- {
 		if !slices.ContainsFunc(candidates, func(at position) bool { return at.lesson == i }) {
 			continue
 		}
 		var changed bool
-		if s, changed, err = b.apply(s, i, nil, lexicons); changed {
+		if s, changed, err = b.apply(s, i, i > own, nil, lexicons); changed {
 			used, candidates = append(used, i), b.candidates(s)
 		}
 	}
@@ -86,19 +93,20 @@ func (b *Book) Rewrite(sentence string, lexicons []*data.Lexicon) (string, []int
 // Try returns what some rules would make of a sentence, as the newest lesson and
 // before the others apply.
 func (b *Book) Try(rules []Rule, s Sentence, lexicons []*data.Lexicon) (Sentence, error) {
-	s, _, err := b.apply(s, len(b.Lessons), rules, lexicons)
+	s, _, err := b.apply(s, len(b.Lessons), false, rules, lexicons)
 	return s, err
 }
 
-// apply applies one lesson. The one after the last is the rules on trial.
-func (b *Book) apply(s Sentence, lesson int, trial []Rule, lexicons []*data.Lexicon) (_ Sentence, changed bool, err error) {
+// apply applies one lesson. The one after the last is the rules on trial. Spoken says that
+// an earlier lesson has the sentence.
+func (b *Book) apply(s Sentence, lesson int, spoken bool, trial []Rule, lexicons []*data.Lexicon) (_ Sentence, changed bool, err error) {
 	rules, reshaped := trial, false
 	if lesson < len(b.Lessons) {
 		rules = b.Lessons[lesson]
 	}
 	for i := range rules {
 		rule := &rules[i]
-		if rule.Whole && reshaped {
+		if rule.Whole && reshaped || rule.Yields && spoken {
 			continue
 		}
 		places := rule.Find(s)
@@ -123,6 +131,13 @@ func (b *Book) apply(s Sentence, lesson int, trial []Rule, lexicons []*data.Lexi
 func outside(places, earlier []Span) []Span {
 	return slices.DeleteFunc(places, func(place Span) bool {
 		return slices.ContainsFunc(earlier, func(other Span) bool { return other != place && other.Contains(place) })
+	})
+}
+
+// HasPhrase reports whether some lesson has a rule for the same phrase.
+func (b *Book) HasPhrase(phrase Rule) bool {
+	return slices.ContainsFunc(b.Lessons, func(rules []Rule) bool {
+		return slices.ContainsFunc(rules, func(r Rule) bool { return !r.Whole && slices.Equal(r.From, phrase.From) })
 	})
 }
 

@@ -16,6 +16,8 @@ type Rule struct {
 	// lesson leave alone.
 	Whole bool `json:"whole,omitempty"`
 	Final bool `json:"final,omitempty"`
+	// Yields says that it leaves the sentences of earlier lessons alone.
+	Yields bool `json:"yields,omitempty"`
 	// Name is set for a phrase that is the user's own name for a thing.
 	Name *Name `json:"name,omitempty"`
 }

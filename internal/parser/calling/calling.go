@@ -59,6 +59,16 @@ func New(box *calls.Box, glossary Glossary) *Caller {
 	return c
 }
 
+// Having returns the caller with other counts of examples, unless they are nil.
+func (c *Caller) Having(seen map[string]calls.Seen) *Caller {
+	if seen == nil {
+		return c
+	}
+	having, box := *c, *c.box
+	having.box, box.Seen = &box, seen
+	return &having
+}
+
 // A Command is a draft of some of a sentence's words.
 type Command struct {
 	calls.Draft

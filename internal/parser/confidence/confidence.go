@@ -37,14 +37,19 @@ func (m *Model) Check() error {
 const maxWeight = 1000
 
 // Confidence returns the probability that a parse is right, given the network's
-// log probability for it.
-func (m *Model) Confidence(p Parse, logProbability float64) float64 {
+// log probability for it, and that its sentence is on topic. The form's log odds gain what
+// other evidence there is for it.
+func (m *Model) Confidence(p Parse, logProbability, evidence float64) (right, onTopic float64) {
 	e := m.observe(p)
 	// A form cannot be right about a name that it has lost, however sure the network
 	// is. Benchmarks list all their names, so no fit to them would learn this.
 	notAName := [...]float64{1, 0.9, 0.35, 0.15}[e.namePlaces]
-	return m.onTopic(e) * notAName * m.Weights.Probability(m.features(e, logProbability))
+	onTopic = m.onTopic(e)
+	return onTopic * notAName * sigmoid(m.Weights.logOdds(m.features(e, logProbability))+evidence), onTopic
 }
+
+// LosesName reports whether an unknown word stands where the examples have names.
+func (m *Model) LosesName(p Parse) bool { return m.observe(p).namePlaces >= 2 }
 
 // Features returns what decides whether a parse of an on-topic sentence is right.
 func (m *Model) Features(p Parse, logProbability float64) Features {

@@ -74,11 +74,12 @@ func TestWhatLowersConfidence(t *testing.T) {
 		{"the network's doubt", parseOf(shape, please, turn, off, the, lights), -3, 0.01, 0.25},
 		{"no probability at all", parseOf(shape, lights, off), math.Inf(-1), 0, 0.01},
 	} {
-		if got := m.Confidence(c.parse, c.logProbability); !(got >= c.least && got <= c.most) {
+		if got, _ := m.Confidence(c.parse, c.logProbability, 0); !(got >= c.least && got <= c.most) {
 			t.Errorf("%s: %.3f, want %v to %v", c.name, got, c.least, c.most)
 		}
 	}
-	if m.Confidence(parseOf([]int32{4, 5}, lights, off), -0.5) >= m.Confidence(parseOf(shape, lights, off), -0.5) {
+	rivalled, _ := m.Confidence(parseOf([]int32{4, 5}, lights, off), -0.5, 0)
+	if usual, _ := m.Confidence(parseOf(shape, lights, off), -0.5, 0); rivalled >= usual {
 		t.Error("a form with a rival order is not doubted")
 	}
 }

@@ -16,17 +16,17 @@ type Case struct {
 // Fit returns the likeliest weights for some cases, under a normal prior with the
 // given mean and precision. It uses Newton's method.
 func Fit(cases []Case, prior Weights, precision float64) Weights {
-	return Weights(fit(prior[:], precision, len(cases), func(i int) ([]float64, bool) { return cases[i].Features[:], cases[i].Right }))
+	return Weights(fit(prior[:], slices.Repeat([]float64{precision}, len(prior)), len(cases), func(i int) ([]float64, bool) { return cases[i].Features[:], cases[i].Right }))
 }
 
-func fit(prior []float64, precision float64, cases int, caseAt func(int) (features []float64, right bool)) []float64 {
+func fit(prior, precisions []float64, cases int, caseAt func(int) (features []float64, right bool)) []float64 {
 	const steps = 30
 	w := slices.Clone(prior)
 	for range steps {
 		gradient, curvature := mat.NewVecDense(len(w), nil), mat.NewSymDense(len(w), nil)
 		for i := range w {
-			gradient.SetVec(i, precision*(w[i]-prior[i]))
-			curvature.SetSym(i, i, precision)
+			gradient.SetVec(i, precisions[i]*(w[i]-prior[i]))
+			curvature.SetSym(i, i, precisions[i])
 		}
 		for i := range cases {
 			features, right := caseAt(i)

@@ -2,6 +2,7 @@ package confidence
 
 import (
 	"iter"
+	"math"
 
 	"github.com/purport/purport/internal/language/vocab"
 )
@@ -18,6 +19,9 @@ type Word struct {
 	ID   int32
 	Role Role
 }
+
+// Excused is the id of an unknown word that counts as known, as a taught one does.
+const Excused = math.MaxInt32
 
 // A Role is what a parse made of a word.
 type Role uint8

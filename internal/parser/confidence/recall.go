@@ -8,37 +8,47 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// Recall is the logistic model that a form is right where a memory had a say. Its
-// weights are for a constant, for how familiar the sentence is, and for the log odds
-// of the form. A sentence on another topic is unfamiliar, whatever its odds.
-type Recall [3]float64
+// Recalled is what is known of a form where a memory had a say.
+type Recalled struct {
+	// Familiarity is the score of the best root, and Nearest the cosine of the nearest example.
+	Familiarity, Nearest float64
+	LogProbability       float64
+	// Explained and New are the shares of words that stand for a part of the form, and that
+	// no example has.
+	Explained, New float64
+}
+
+// Recall is the logistic model that such a form is right, if its sentence is on topic.
+type Recall [6]float64
+
+func (r Recalled) features() Recall {
+	const least = 0.01 // certainty is worth no more than this doubt
+	p := min(max(math.Exp(r.LogProbability), least), 1-least)
+	return Recall{1, min(r.Familiarity, 1), math.Log(p / (1 - p)), r.Nearest, r.Explained, r.New}
+}
 
 // UsualRecall returns the weights that a memory starts with.
-func UsualRecall() Recall { return Recall{-1.6, 3.5, 0.6} }
+func UsualRecall() Recall { return Recall{0.3, 0, 0.95, 0, 0.9, -0.3} }
 
 // A RecallCase is a parse of a sentence that the memory did not hold.
 type RecallCase struct {
-	features [3]float64
-	right    bool
+	Recalled
+	Right bool
 }
 
-// NewRecallCase takes the familiarity, from about 0 to 1, and the form's log probability.
-func NewRecallCase(familiarity, logProbability float64, right bool) RecallCase {
-	const least = 0.01 // certainty is worth no more than this doubt
-	p := min(max(math.Exp(logProbability), least), 1-least)
-	return RecallCase{[3]float64{1, min(familiarity, 1), math.Log(p / (1 - p))}, right}
-}
-
-// Confidence returns the probability that a form is right.
-func (r Recall) Confidence(familiarity, logProbability float64) float64 {
-	features := NewRecallCase(familiarity, logProbability, false).features
+// Confidence returns the model's answer.
+func (r Recall) Confidence(of Recalled) float64 {
+	features := of.features()
 	return sigmoid(floats.Dot(r[:], features[:]))
 }
 
-// Fit moves the weights as far as the cases can show that they should.
+// Fit moves the weights as far as the cases can show that they should. Sets differ most in
+// the constant, and least in what the odds are worth.
 func (r Recall) Fit(cases []RecallCase) Recall {
-	const precision = 2
-	return Recall(fit(r[:], precision, len(cases), func(i int) ([]float64, bool) { return cases[i].features[:], cases[i].right }))
+	return Recall(fit(r[:], []float64{0.7, 2, 8, 2, 2, 2}, len(cases), func(i int) ([]float64, bool) {
+		features := cases[i].features()
+		return features[:], cases[i].Right
+	}))
 }
 
 // Check reports weights that Fit did not make.

@@ -39,12 +39,13 @@ func SharedWeights() Weights {
 }
 
 // Probability returns the logistic model's answer.
-func (w Weights) Probability(f Features) float64 {
-	sum := 0.0
+func (w Weights) Probability(f Features) float64 { return sigmoid(w.logOdds(f)) }
+
+func (w Weights) logOdds(f Features) (sum float64) {
 	for i, weight := range w {
 		sum += weight * f[i]
 	}
-	return sigmoid(sum)
+	return sum
 }
 
 // MarshalJSON names each weight.

@@ -18,18 +18,23 @@ const (
 	rootSharpness, tagSharpness = 10, 6
 )
 
-// A recaller is a memory's decoder, for one goroutine.
-type recaller struct {
+// A Recaller is a memory's decoder, for one goroutine. It keeps to the constraints of a
+// sequence decoder.
+type Recaller struct {
 	*Memory
 	sentence, word *solver
+	compared       *decoder.Sentence // whose words the solver has
 }
 
-// NewDecoder returns a decoder for one goroutine. It keeps to the constraints of a
-// sequence decoder.
-func (m *Memory) NewDecoder() decoder.Decoder { return m.newRecaller() }
+// NewRecaller returns one that has no memory yet.
+func NewRecaller() *Recaller { return &Recaller{sentence: newSolver(), word: newSolver()} }
 
-func (m *Memory) newRecaller() *recaller {
-	return &recaller{m, m.sentences.newSolver(), m.words.newSolver()}
+// Use has it recall from a memory until further notice. Its buffers serve any.
+func (r *Recaller) Use(m *Memory) *Recaller {
+	r.Memory, r.compared = m, nil
+	r.sentence.use(m.sentences)
+	r.word.use(m.words)
+	return r
 }
 
 // A candidate is a root and the tags of the words.
@@ -41,10 +46,17 @@ type candidate struct {
 
 func (c *candidate) logProbability() float64 { return c.ofRoot + c.ofTags }
 
-// keysOf returns those of a sentence's words, if words have tags.
-func (m *Memory) keysOf(s *decoder.Sentence) (words []key) {
-	for i := 0; m.WordTags != nil && i < len(s.Words); i++ {
-		if m.wordVectors.width == 0 {
+// keysOf returns those of a sentence's words, if any words are remembered.
+func (m *Memory) keysOf(s *decoder.Sentence) []key {
+	if m.words.count == 0 {
+		return nil
+	}
+	return wordKeysOf(s)
+}
+
+func wordKeysOf(s *decoder.Sentence) (words []key) {
+	for i := range s.Words {
+		if s.Vectors == nil {
 			words = append(words, key{spelling: wordSpelling(s.Words, i)})
 		} else {
 			words = append(words, key{meaning: inContext(s.Vectors, i)})
@@ -53,24 +65,24 @@ func (m *Memory) keysOf(s *decoder.Sentence) (words []key) {
 	return words
 }
 
-func (r *recaller) Decode(in *decoder.Input, o decoder.Options) (forms []decoder.Form) {
-	candidates, familiarity := r.recall(key{in.Vector, sentenceSpelling(in.Words)}, r.keysOf(&in.Sentence), -1, o.Wanted)
+// Decode implements decoder.Decoder.
+func (r *Recaller) Decode(in *decoder.Input, o decoder.Options) (forms []decoder.Form) {
+	candidates, familiarity := r.recall(key{in.Vector, sentenceSpelling(in.Words)}, r.keysOf(&in.Sentence), o.Wanted)
 	for _, c := range candidates {
 		if len(forms) == o.Beam {
 			break
 		}
-		if form := r.form(c, in, o.Explain); permitted(form.Symbols, in.Constraints) {
-			form.Familiarity, form.Recalled = familiarity, form.LogProbability
+		if form := r.form(c, in, o.Explain); Permitted(form.Symbols, in.Constraints) {
+			form.Familiarity, form.Nearest, form.Recalled = familiarity, r.nearest(), form.LogProbability
 			forms = append(forms, form)
 		}
 	}
 	return forms
 }
 
-// recall returns a sentence's candidates in order, and its best root's score. It does
-// without one example, unless that is -1.
-func (r *recaller) recall(sentence key, words []key, without, wanted int) (candidates []candidate, familiarity float64) {
-	r.solveSentence(sentence, without)
+// recall returns a sentence's candidates in order, and its best root's score.
+func (r *Recaller) recall(sentence key, words []key, wanted int) (candidates []candidate, familiarity float64) {
+	r.solveSentence(sentence)
 	roots := r.rootScores()
 	familiarity = float64(roots[0].weight)
 	total := logSum(roots, func(t term) float64 { return float64(rootSharpness * t.weight) })
@@ -84,7 +96,7 @@ func (r *recaller) recall(sentence key, words []key, without, wanted int) (candi
 		const mostRoots, least = 3, -3.5
 		if i == 0 {
 			r.word.compare(words)
-			r.gatherWords(r.wordRoots, root.at, without)
+			r.gatherWords(r.wordRoots, root.at)
 		} else if i >= mostRoots || c.ofRoot < least && i >= wanted {
 			break
 		}
@@ -99,14 +111,23 @@ func (r *recaller) recall(sentence key, words []key, without, wanted int) (candi
 	return candidates, familiarity
 }
 
-func (r *recaller) solveSentence(sentence key, without int) {
+func (r *Recaller) solveSentence(sentence key) {
 	r.sentence.compare([]key{sentence})
-	r.sentence.gather(nearSentences, without, without+1, func(int) float32 { return 0 })
+	r.sentence.gather(nearSentences, r.without-1, r.without, func(int) float32 { return 0 })
 	r.sentence.solve(r.Roots, 0, 1)
 }
 
+// nearest returns the cosine of the sentence with its nearest neighbour.
+func (r *Recaller) nearest() float64 {
+	nearest := float32(0)
+	for _, neighbour := range r.sentence.neighbours {
+		nearest = max(nearest, r.sentence.cosines.Row(0)[neighbour])
+	}
+	return float64(nearest)
+}
+
 // rootScores returns those of all roots, in order. One that no neighbour has scores zero.
-func (r *recaller) rootScores() []term {
+func (r *Recaller) rootScores() []term {
 	scores := make([]term, len(r.rootFrames))
 	for i, f := range r.rootFrames {
 		scores[i].at = f
@@ -120,10 +141,10 @@ func (r *recaller) rootScores() []term {
 }
 
 // gatherWords prefers those of one group.
-func (r *recaller) gatherWords(groups []int32, group int32, without int) {
+func (r *Recaller) gatherWords(groups []int32, group int32) {
 	from, to := 0, 0
-	if without >= 0 {
-		from, to = r.firstWord[without], r.firstWord[without+1]
+	if r.without > 0 && r.WordTags != nil {
+		from, to = r.firstWord[r.without-1], r.firstWord[r.without]
 	}
 	sameRoot := -float32(math.Log(otherRoot)) / r.words.gamma
 	r.word.gather(nearWords, from, to, func(word int) float32 {
@@ -135,7 +156,7 @@ func (r *recaller) gatherWords(groups []int32, group int32, without int) {
 }
 
 // tag returns the best tags of the gathered words under a root.
-func (r *recaller) tag(root int32) []*path {
+func (r *Recaller) tag(root int32) []*path {
 	r.word.solve(r.wordRoots, root, otherRoot)
 	tags, scores := make([]int32, len(r.word.neighbours)), make([][]term, r.word.weights.Rows)
 	for i, neighbour := range r.word.neighbours {
@@ -159,7 +180,7 @@ func logSum[T any](items []T, exponent func(T) float64) float64 {
 	return exponent(items[0]) + math.Log(sum)
 }
 
-func (r *recaller) form(c candidate, in *decoder.Input, explain bool) decoder.Form {
+func (r *Recaller) form(c candidate, in *decoder.Input, explain bool) decoder.Form {
 	f, tags := decoder.Form{LogProbability: c.logProbability()}, make([]*tag, len(c.tags))
 	for i, t := range c.tags {
 		tags[i] = &r.Tags[t]
@@ -194,7 +215,7 @@ func Attention(word, words int) []float32 {
 }
 
 // deciding returns the examples that spoke for a root, the weightiest first.
-func (r *recaller) deciding(root int32) (examples []decoder.Evidence) {
+func (r *Recaller) deciding(root int32) (examples []decoder.Evidence) {
 	for i, neighbour := range r.sentence.neighbours {
 		if weight := r.sentence.weights.Row(0)[i]; weight > 0 && r.Roots[neighbour] == root && int(neighbour) < r.Given {
 			examples = append(examples, decoder.Evidence{Example: int(neighbour), Weight: weight, Similarity: r.sentence.cosines.Row(0)[neighbour]})
@@ -204,14 +225,17 @@ func (r *recaller) deciding(root int32) (examples []decoder.Evidence) {
 	return examples
 }
 
-func permitted(symbols []int32, constraints []decoder.Constraint) bool {
+// Permitted reports whether a form keeps to some constraints, which know nothing of taught symbols.
+func Permitted(symbols []int32, constraints []decoder.Constraint) bool {
 	if len(symbols) == 0 || slices.Min(symbols) < vocab.Reserved {
 		return false
 	}
 	for _, c := range constraints {
 		state := c.Start()
 		for _, symbol := range symbols {
-			if !c.Permits(state, symbol) {
+			if symbol >= TaughtSymbols {
+				continue
+			} else if !c.Permits(state, symbol) {
 				return false
 			}
 			state = c.Next(state, symbol)

@@ -46,7 +46,7 @@ func lay(symbols, copies []int32) (root node, ok bool) {
 
 // writable reports whether all constants are in a vocabulary of that size.
 func (n node) writable(symbols int) bool {
-	return !slices.ContainsFunc(slices.Concat(n.Before, n.After), func(id int32) bool { return id < vocab.Reserved || int(id) >= symbols }) &&
+	return !slices.ContainsFunc(slices.Concat(n.Before, n.After), func(id int32) bool { return id < vocab.Reserved || int(id) >= symbols && id < TaughtSymbols }) &&
 		!slices.ContainsFunc(n.children, func(child node) bool { return !child.writable(symbols) })
 }
 

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/purport/purport/decoder"
 	"github.com/purport/purport/internal/language/vocab"
@@ -33,8 +34,19 @@ type Memory struct {
 	sentences, words    *index
 	firstWord           []int   // of each example, and then their number
 	wordRoots, wordTags []int32 // of each word, in one list
+	wordHeads           []int32 // of each word's root
 	rootFrames          []int32 // those that are roots, sorted
 	habits              habits
+	without             int   // one more than the example that is left out, if any
+	lessons             []int // the id of each sentence that was taught
+	indexed             *sync.Once
+}
+
+// Without returns the memory without one of its given examples.
+func (m *Memory) Without(example int) *Memory {
+	without := *m
+	without.without = example + 1
+	return &without
 }
 
 // stored is the part of a memory that is kept as JSON.
@@ -48,6 +60,7 @@ type stored struct {
 	// WordTags has each given example's tags, unless no form lies on any word.
 	WordTags   [][]int32         `json:"word_tags,omitempty"`
 	Confidence confidence.Recall `json:"confidence"`
+	Topic      confidence.Topic  `json:"topic,omitzero"`
 }
 
 // Limits on what is remembered. A parse compares each of its words with them all.
@@ -133,7 +146,7 @@ func (l *Layout) Check() error {
 // Remember returns the memory of the examples that were laid, which now have their
 // vectors if there is an encoder. Names are more sentences for forms that are all root.
 func (l *Layout) Remember(examples, names []Example) *Memory {
-	m := &Memory{stored: l.stored}
+	m := &Memory{stored: l.stored, indexed: new(sync.Once)}
 	for _, name := range names {
 		root := slices.IndexFunc(m.Frames, func(f frame) bool { return slices.Equal(f.Before, name.Symbols) })
 		m.Roots = append(slices.Clip(m.Roots), int32(root))
@@ -149,11 +162,26 @@ func (l *Layout) Remember(examples, names []Example) *Memory {
 			}
 		}
 	}
-	m.index()
 	return m
 }
 
-// index derives all that is not stored.
+// Flat returns the memory of sentences whose forms are all root.
+func Flat(examples []Example) *Memory {
+	l := &Layout{stored: stored{Given: len(examples)}}
+	number := numbering(&l.Frames)
+	for _, e := range examples {
+		l.Roots = append(l.Roots, number(frame{Before: e.Symbols}))
+	}
+	return l.Remember(examples, nil)
+}
+
+// Ready returns m, once it has derived all that is not stored. It must come before any other
+// use but storing, and is put off since a model may never need some memory.
+func (m *Memory) Ready() *Memory {
+	m.indexed.Do(m.index)
+	return m
+}
+
 func (m *Memory) index() {
 	m.indexSentences()
 	var words []key
@@ -161,6 +189,9 @@ func (m *Memory) index() {
 	for i, tags := range m.WordTags {
 		m.firstWord = append(m.firstWord, m.firstWord[i]+len(tags))
 		words, m.wordRoots = append(words, m.wordKeys(i)...), append(m.wordRoots, slices.Repeat(m.Roots[i:i+1], len(tags))...)
+	}
+	for _, root := range m.wordRoots {
+		m.wordHeads = append(m.wordHeads, m.Frames[root].head())
 	}
 	m.words, m.habits = newIndex(words, likeness{gamma: 1.5}), newHabits(&m.stored)
 }
@@ -205,20 +236,28 @@ type byteRows struct {
 }
 
 func (b *byteRows) add(vector []float32) {
-	largest := float32(math.SmallestNonzeroFloat32)
+	b.data, b.width = append(b.data, Narrow(vector)...), len(vector)
+}
+
+func (b *byteRows) row(i int) []float32 { return Widen(b.data[i*b.width:][:b.width]) }
+
+// Narrow returns a vector as it is remembered: its direction, in eight bits.
+func Narrow(vector []float32) []int8 {
+	largest, narrow := float32(math.SmallestNonzeroFloat32), make([]int8, len(vector))
 	for _, x := range vector {
 		largest = max(largest, x, -x)
 	}
-	for _, x := range vector {
-		b.data = append(b.data, int8(math.Round(float64(math.MaxInt8*(x/largest)))))
+	for i, x := range vector {
+		narrow[i] = int8(math.Round(float64(math.MaxInt8 * (x / largest))))
 	}
-	b.width = len(vector)
+	return narrow
 }
 
-func (b *byteRows) row(i int) []float32 {
-	vector := make([]float32, b.width)
-	for k, x := range b.data[i*b.width:][:b.width] {
-		vector[k] = float32(x)
+// Widen returns a vector in the direction of a narrow one.
+func Widen(narrow []int8) []float32 {
+	vector := make([]float32, len(narrow))
+	for i, x := range narrow {
+		vector[i] = float32(x)
 	}
 	return vector
 }

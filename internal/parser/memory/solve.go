@@ -38,22 +38,40 @@ type link struct {
 	previous int32
 }
 
-func (x *index) newSolver() *solver {
-	return &solver{index: x, multiplier: kernels.NewMultiplier(false), latest: make([]int32, len(x.rarity))}
+func newSolver() *solver { return &solver{multiplier: kernels.NewMultiplier(false)} }
+
+func (s *solver) use(x *index) {
+	if s.index = x; len(s.latest) < len(x.rarity)+newFeatures {
+		s.latest = make([]int32, len(x.rarity)+newFeatures)
+	}
 }
 
 // compare starts on some queries.
 func (s *solver) compare(queries []key) {
 	s.cosines = s.buffers.cosines.Dense(len(queries), s.count)
 	s.meaningShare(s.cosines, func() {
-		s.multiplier.MultiplyPacked(s.cosines, kernel.View{}, meaningsOf(queries, &s.buffers.queries), s.packed)
-	})
-	for i, query := range queries {
-		cosines := s.cosines.Row(i)
-		for _, t := range s.terms(query.spelling) {
-			for _, holder := range s.holders[t.at] {
-				cosines[holder.at] += s.spelling * t.weight * holder.weight
+		meanings, from := meaningsOf(queries, &s.buffers.queries), 0
+		for _, b := range s.blocks {
+			if to := from + len(b.spellings); from < to {
+				s.multiplier.MultiplyPacked(s.cosines.Columns(from, to), kernel.View{}, meanings, b.packed)
+				from = to
 			}
+		}
+	})
+	share := s.share()
+	for i, query := range queries {
+		cosines, terms := s.cosines.Row(i), s.terms(query.spelling, len(s.blocks) > 1)
+		for _, b := range s.blocks {
+			for _, t := range terms {
+				holders := b.holders[t.at]
+				if b.holders == nil && int(t.at) < len(s.holders) {
+					holders = s.holders[t.at]
+				}
+				for _, holder := range holders {
+					cosines[holder.at] += share * t.weight * holder.weight
+				}
+			}
+			cosines = cosines[len(b.spellings):]
 		}
 	}
 }
@@ -62,7 +80,7 @@ func (s *solver) compare(queries []key) {
 // and scales them to their share.
 func (s *solver) meaningShare(cosines kernel.View, multiply func()) {
 	all := cosines.Data[:cosines.Rows*cosines.Cols]
-	if s.meanings.Cols == 0 {
+	if s.width() == 0 {
 		clear(all)
 		return
 	}
@@ -110,9 +128,10 @@ func (s *solver) fillGram() {
 	n := len(s.neighbours)
 	s.gram = s.buffers.gram.Dense(n, n)
 	s.meaningShare(s.gram, func() {
-		rows := s.buffers.rows.Dense(n, s.meanings.Cols)
+		rows := s.buffers.rows.Dense(n, s.width())
 		for i, neighbour := range s.neighbours {
-			copy(rows.Row(i), s.meanings.Row(int(neighbour)))
+			b, at := s.locate(neighbour)
+			copy(rows.Row(i), b.meanings.Row(at))
 		}
 		const band = 128 // of columns, from the diagonal down
 		for from := 0; from < n; from += band {
@@ -122,17 +141,17 @@ func (s *solver) fillGram() {
 	})
 	s.links = s.links[:0]
 	for i, neighbour := range s.neighbours {
-		cosines := s.gram.Row(i)
-		for _, t := range s.spellings[neighbour] {
+		cosines, share := s.gram.Row(i), s.share()
+		for _, t := range s.spellingOf(neighbour) {
 			s.links = append(s.links, link{term{int32(i), t.weight}, s.latest[t.at]})
 			s.latest[t.at] = int32(len(s.links))
 			for at := s.latest[t.at]; at > 0; at = s.links[at-1].previous {
-				cosines[s.links[at-1].at] += s.spelling * t.weight * s.links[at-1].weight
+				cosines[s.links[at-1].at] += share * t.weight * s.links[at-1].weight
 			}
 		}
 	}
 	for _, neighbour := range s.neighbours {
-		for _, t := range s.spellings[neighbour] {
+		for _, t := range s.spellingOf(neighbour) {
 			s.latest[t.at] = 0
 		}
 	}

@@ -43,13 +43,13 @@ func plainCosine(x *index, a, b key) float64 {
 			if feature, known := x.features[hash]; known {
 				holders = len(x.holders[feature])
 			}
-			if v[hash] = math.Sqrt(1 + math.Log(float64(1+x.count)/float64(1+holders))); hash&wholeWord != 0 {
+			if v[hash] = math.Sqrt(1 + math.Log(float64(1+x.first)/float64(1+holders))); hash&wholeWord != 0 {
 				v[hash] *= wholeWordWeight
 			}
 		}
 		return v
 	})
-	return float64(1-x.spelling)*meaning + float64(x.spelling)*spelling
+	return float64(1-x.share())*meaning + float64(x.share())*spelling
 }
 
 func TestTheSolverAgreesWithADenseSolve(t *testing.T) {
@@ -59,8 +59,12 @@ func TestTheSolverAgreesWithADenseSolve(t *testing.T) {
 		for i := range groups {
 			groups[i] = random.Int32N(2)
 		}
-		x := newIndex(keys, likeness{gamma: 2, spelling: 0.25})
-		s := x.newSolver()
+		// The later half is added in steps, as lessons are.
+		x, s := newIndex(keys[:(c.keys+1)/2], likeness{gamma: 2, spelling: 0.25}), newSolver()
+		for more := range slices.Chunk(keys[x.count:], 70) {
+			x = x.with(more)
+		}
+		s.use(x)
 		s.compare(queries)
 		s.gather(c.most, 5, 7, func(int) float32 { return 0 })
 		s.solve(groups, 1, 0.8)

@@ -6,22 +6,19 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/purport/purport/internal/files/tensorfile"
 	"github.com/purport/purport/internal/language/vocab"
 )
 
-const (
-	metadataKey     = "memory"
-	sentenceVectors = "memory.sentences"
-	wordVectors     = "memory.words"
-	spellingsOfBoth = "memory.spellings"
-)
+// The names of a memory's tensors are its own, and then these.
+const sentenceVectors, wordVectors, spellingsOfBoth = ".sentences", ".words", ".spellings"
 
-// Store adds the memory to a file.
-func (m *Memory) Store(f *tensorfile.File) error {
+// Store adds the memory to a file, under a name.
+func (m *Memory) Store(f *tensorfile.File, own string) error {
 	encoded, err := json.Marshal(m.stored)
-	f.Metadata[metadataKey] = string(encoded)
+	f.Metadata[own] = string(encoded)
 	// Each list of hashes is its length and then their differences, as varints.
 	var spellings []byte
 	for _, hashes := range slices.Concat(m.sentenceSpellings, m.wordSpellings) {
@@ -33,7 +30,7 @@ func (m *Memory) Store(f *tensorfile.File) error {
 	}
 	add := func(name string, rows byteRows) {
 		if rows.width > 0 {
-			f.Bytes = append(f.Bytes, tensorfile.ByteTensor{Name: name, Rows: len(rows.data) / rows.width, Cols: rows.width, Data: rows.data})
+			f.Bytes = append(f.Bytes, tensorfile.ByteTensor{Name: own + name, Rows: len(rows.data) / rows.width, Cols: rows.width, Data: rows.data})
 		}
 	}
 	add(sentenceVectors, m.sentenceVectors)
@@ -54,12 +51,12 @@ type Shape struct {
 var errDamaged = errors.New("its memory is damaged")
 
 // Stored returns the memory that Store added to a file, or nil if it has none.
-func Stored(f *tensorfile.File, shape Shape) (*Memory, error) {
-	encoded, found := f.Metadata[metadataKey]
+func Stored(f *tensorfile.File, own string, shape Shape) (*Memory, error) {
+	encoded, found := f.Metadata[own]
 	if !found {
 		return nil, nil
 	}
-	m := new(Memory)
+	m := &Memory{indexed: new(sync.Once)}
 	if json.Unmarshal([]byte(encoded), &m.stored) != nil || !m.valid(shape) {
 		return nil, errDamaged
 	}
@@ -68,7 +65,7 @@ func Stored(f *tensorfile.File, shape Shape) (*Memory, error) {
 		words += len(tags)
 	}
 	take := func(name string, rows, width int) byteRows {
-		t := f.Bytes.Find(name)
+		t := f.Bytes.Find(own + name)
 		if rows*width == 0 {
 			return byteRows{}
 		} else if t == nil || t.Rows != rows || t.Cols != width {
@@ -82,12 +79,11 @@ func Stored(f *tensorfile.File, shape Shape) (*Memory, error) {
 	if shape.Word == 0 {
 		lists += words
 	}
-	spellings := readSpellings(f.Bytes.Find(spellingsOfBoth))
+	spellings := readSpellings(f.Bytes.Find(own + spellingsOfBoth))
 	if !found || words > MaxWords || len(spellings) != lists {
 		return nil, errDamaged
 	}
 	m.sentenceSpellings, m.wordSpellings = spellings[:len(m.Roots)], spellings[len(m.Roots):]
-	m.index()
 	return m, nil
 }
 

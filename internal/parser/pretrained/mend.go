@@ -1,12 +1,10 @@
 package pretrained
 
 import (
-	"math"
 	"slices"
 	"strings"
 
 	"github.com/purport/purport/internal/language/reading"
-	"github.com/purport/purport/internal/language/text"
 	"github.com/purport/purport/internal/transformer/tokenizer"
 )
 
@@ -18,19 +16,16 @@ type mending struct {
 	typed, read []reading.Span
 }
 
-func (r *Reader) mend(typed string) (m mending) {
+func mend(s *reading.Sentence) (m mending) {
 	var read strings.Builder
 	end := 0
-	for _, token := range text.Tokenize(typed) {
-		if meant := r.meant(token.Word); meant != "" {
-			read.WriteString(typed[end:token.Start])
-			m.typed = append(m.typed, reading.Span{Start: token.Start, End: token.End})
-			m.read = append(m.read, reading.Span{Start: read.Len(), End: read.Len() + len(meant)})
-			read.WriteString(meant)
-			end = token.End
-		}
+	for _, slip := range s.Mended {
+		read.WriteString(s.Text[end:slip.Start] + " ") // it may have run into its neighbours
+		m.typed, m.read = append(m.typed, slip.Span), append(m.read, reading.Span{Start: read.Len(), End: read.Len() + len(slip.Word) + 1})
+		read.WriteString(slip.Word + " ")
+		end = slip.End
 	}
-	m.text = read.String() + typed[end:]
+	m.text = read.String() + s.Text[end:]
 	return m
 }
 
@@ -49,26 +44,9 @@ func (m mending) restore(tokens []tokenizer.Token) {
 	}
 }
 
-// meant returns the known word that one slip makes of a word which the encoder has no piece
-// for, or "". Of several it takes the first piece, since tokenizers list common ones first.
-func (r *Reader) meant(word string) (meant string) {
-	if r.known == nil || !r.known.MayBeSlip(word) || r.piece(word) < math.MaxInt32 {
-		return ""
-	}
-	for other := range r.known.SlipsAway(word) {
-		if meant == "" || r.piece(other) < r.piece(meant) {
-			meant = other
-		}
-	}
-	return meant
-}
-
-// piece returns the id of a word that is one piece, or else the largest number.
-func (r *Reader) piece(word string) int32 {
+// IsWord reports whether a word is one piece of the encoder's, and so no slip.
+func (e *Encoder) IsWord(word string) bool {
 	const room = 32 // for the marks, and more than one piece
-	pieces := slices.DeleteFunc(r.Model.Tokenizer.Encode(nil, word, room), func(t tokenizer.Token) bool { return t.Start == t.End })
-	if len(pieces) != 1 {
-		return math.MaxInt32
-	}
-	return pieces[0].ID
+	pieces := slices.DeleteFunc(e.Model.Tokenizer.Encode(nil, word, room), func(t tokenizer.Token) bool { return t.Start == t.End })
+	return len(pieces) == 1
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/purport/purport/internal/engine/device/open"
 	"github.com/purport/purport/internal/language/reading"
 	"github.com/purport/purport/internal/language/text"
-	"github.com/purport/purport/internal/language/vocab"
 	"github.com/purport/purport/internal/transformer"
 	"github.com/purport/purport/internal/transformer/transformertest"
 )
@@ -22,8 +21,7 @@ func TestASlipIsReadAsTheKnownWordInItsPlace(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	known, _ := vocab.New(strings.Fields("add lock play playlist the thé to"))
-	r, err := (&Encoder{Model: m}).On(d, known)
+	r, err := (&Encoder{Model: m}).On(d)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -31,28 +29,29 @@ func TestASlipIsReadAsTheKnownWordInItsPlace(t *testing.T) {
 	if err := r.LearnWords([]string{"add it to the playlist"}); err != nil {
 		t.Fatal(err)
 	}
-	vectors := func(sentence string) []float32 {
-		s := &reading.Sentence{Text: sentence}
-		for _, token := range text.Tokenize(sentence) {
+	// The words are read as those of meant, one for one.
+	vectors := func(typed, meant string) []float32 {
+		s := &reading.Sentence{Text: typed}
+		for i, token := range text.Tokenize(typed) {
 			s.Add(token.Word, token.Word, token.Start, token.End)
+			if word := strings.Fields(meant)[i]; word != token.Word {
+				s.Mended = append(s.Mended, reading.Mending{Span: s.Spans[i], Word: word})
+			}
 		}
 		if err := r.Describe(s); err != nil {
 			t.Fatal(err)
 		}
 		return slices.Concat(s.Vectors...)
 	}
-	for _, c := range []struct {
-		typed, meant string
-		same         bool
-	}{
-		{"addd Zoë to hte plylist, now", "add Zoë to the playlist, now", true},
-		{"olay it", "play it", true},
-		{"clay it", "play it", false}, // a word of the encoder's own
-		{"unlock it", "lock it", false},
-		{"plsyy it", "play it", false},
-	} {
-		if slices.Equal(vectors(c.typed), vectors(c.meant)) != c.same {
-			t.Errorf("%q is read as %q, and is it %q? Expected %v", c.typed, r.mend(c.typed).text, c.meant, c.same)
-		}
+	const meant = "add zoë to the playlist now"
+	want := vectors("add Zoë to the playlist, now", meant)
+	if !slices.Equal(vectors("addd Zoë to hte plylist, now", meant), want) {
+		t.Error("the mended words have other vectors than those that were meant")
+	}
+	if slices.Equal(vectors("addd Zoë to hte plylist, now", "addd zoë to hte plylist now"), want) {
+		t.Error("slips that were not mended make no difference")
+	}
+	if !r.IsWord("clay") || r.IsWord("plylist") {
+		t.Error("the encoder's pieces are no dictionary")
 	}
 }

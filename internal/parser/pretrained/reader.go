@@ -7,7 +7,6 @@ import (
 
 	"github.com/purport/purport/internal/engine/device"
 	"github.com/purport/purport/internal/language/reading"
-	"github.com/purport/purport/internal/language/vocab"
 	"github.com/purport/purport/internal/threads"
 	"github.com/purport/purport/internal/transformer"
 )
@@ -16,22 +15,20 @@ import (
 type Reader struct {
 	*Encoder
 	frozen *transformer.Frozen
-	known  *vocab.Vocabulary
 
 	mutex  sync.Mutex // guards the rest
 	device device.Device
 	idle   []*transformer.Reader
 }
 
-// On returns a reader, which takes the device over. It mends slips for the known
-// words, if there are any.
-func (e *Encoder) On(d device.Device, known *vocab.Vocabulary) (*Reader, error) {
+// On returns a reader, which takes the device over.
+func (e *Encoder) On(d device.Device) (*Reader, error) {
 	frozen, err := e.Model.Respelling().Freeze(d, true)
 	if err != nil {
 		d.Close()
 		return nil, err
 	}
-	return &Reader{Encoder: e, frozen: frozen, known: known, device: d}, nil
+	return &Reader{Encoder: e, frozen: frozen, device: d}, nil
 }
 
 // Close releases the device. It takes nil.
@@ -77,15 +74,13 @@ func (r *Reader) Describe(readings ...*reading.Sentence) error {
 	if r == nil || len(readings) == 0 {
 		return nil
 	}
-	texts := make([]string, len(readings))
+	var texts, mended []string
+	var mendings []mending
 	for i, s := range readings {
-		texts[i] = s.Text
-	}
-	texts = slices.Compact(texts)
-	mendings, mended := make([]mending, len(texts)), make([]string, len(texts))
-	for i, typed := range texts {
-		mendings[i] = r.mend(typed)
-		mended[i] = mendings[i].text
+		if i == 0 || s.Text != readings[i-1].Text {
+			m := mend(s)
+			texts, mended, mendings = append(texts, s.Text), append(mended, m.text), append(mendings, m)
+		}
 	}
 	return r.Encode(mended, func(encoded []transformer.Encoded) {
 		for i, m := range mendings {
