@@ -29,6 +29,7 @@ type serveFlags struct {
 	address, store, tokenFile string
 	cacheMiB                  int
 	config                    server.Config
+	chat                      chatFlags
 }
 
 func newServeCommand() *cobra.Command {
@@ -40,9 +41,13 @@ func newServeCommand() *cobra.Command {
 
 /openapi.json describes the routes. POST /v1/reload or SIGHUP loads the model's file
 again. An address that is not loopback needs a bearer token, from --token-file or
-` + tokenVariable + `. Whoever can call the server may act as any user.`,
+` + tokenVariable + `. Whoever can call the server may act as any user.
+
+POST /v1/chat/completions answers OpenAI's clients with tool calls. What the model doubts
+or cannot do goes to --fallback, whose key is read from ` + fallbackKeyVariable + `.`,
 		Example: `  purport serve -m home.safetensors
-  curl localhost:8080/v1/parse -d '{"sentence": "turn off the hall lights", "user": "ann"}'`,
+  curl localhost:8080/v1/parse -d '{"sentence": "turn off the hall lights", "user": "ann"}'
+  purport serve -m assistant.safetensors --fallback http://localhost:11434/v1 --fallback-model qwen3`,
 		Args: cobra.NoArgs,
 	}, func(c *call, _ []string) error { return f.serve(c) })
 	flags := cmd.Flags()
@@ -51,10 +56,11 @@ again. An address that is not loopback needs a bearer token, from --token-file o
 	flags.StringVar(&f.store, "store", defaultStore, "`PATH_OR_URL` of the lessons: an SQLite file, or postgres://...")
 	flags.StringVar(&f.tokenFile, "token-file", "", "`FILE` that holds the bearer token")
 	flags.IntVar(&f.config.MaxLessons, "max-lessons", server.DefaultMaxLessons, "most lessons for each user")
-	flags.IntVar(&f.config.Queue, "queue", server.DefaultQueue, "most parse requests under way")
+	flags.IntVar(&f.config.Queue, "queue", server.DefaultQueue, "most parse requests under way, and most chat requests")
 	flags.IntVar(&f.cacheMiB, "cache-mib", server.DefaultCacheBytes>>20, "memory for cached lessons, in MiB")
 	flags.DurationVar(&f.config.Timeout, "timeout", server.DefaultTimeout, "time limit of a request")
 	flags.BoolVar(&f.config.LogSentences, "log-sentences", false, "log every parse and lesson, with its user and text")
+	f.chat.register(cmd)
 	return cmd
 }
 
@@ -101,6 +107,9 @@ func (f *serveFlags) complete(c *call) error {
 	}
 	if f.config.Timeout <= 0 {
 		return usagef("--timeout must be positive, not %v", f.config.Timeout)
+	}
+	if err := f.chat.configure(c, &f.config); err != nil {
+		return err
 	}
 	f.config.Threads, f.config.CacheBytes = threads.Limit(c.threads), f.cacheMiB<<20
 	f.config.Log = slog.New(slog.NewTextHandler(c.ErrOrStderr(), nil))

@@ -56,3 +56,11 @@ func Shared[T any](p *Parser, build func(base *Parser) (T, error)) (T, error) {
 	once, _ := base.engine.shared.LoadOrStore((*T)(nil), sync.OnceValues(func() (T, error) { return build(base) }))
 	return once.(func() (T, error))()
 }
+
+// Lend returns a parser with the lessons of a borrower, and the contents and sessions of
+// p, which must have come from the borrower's contents. It must not be closed.
+func (p *Parser) Lend(borrower *Parser) *Parser {
+	view := *borrower
+	view.contents, view.engine = p.contents, p.engine
+	return &view
+}

@@ -8,6 +8,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/common/expfmt"
+
+	"github.com/purport/purport/internal/server/chat"
 )
 
 // metrics are what /metrics shows. Each server has a registry of its own.
@@ -17,6 +19,8 @@ type metrics struct {
 	requests  *prometheus.CounterVec
 	latencies *prometheus.HistogramVec
 	modelInfo *prometheus.GaugeVec
+
+	chats, chatCalls *prometheus.CounterVec
 
 	sentences, degradedParses, replays, reloads, failedReloads prometheus.Counter
 }
@@ -37,13 +41,17 @@ func (s *Server) newMetrics() metrics {
 		Buckets: []float64{0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5},
 	}, []string{"route"})
 	m.sentences = counter("sentences_total", "Sentences parsed.")
+	m.chats = add.NewCounterVec(prometheus.CounterOpts{Name: "chat_requests_total", Help: "Chat requests, by who answered and why."}, []string{"answered_by", "reason"})
+	m.chatCalls = add.NewCounterVec(prometheus.CounterOpts{Name: "chat_calls_total", Help: "Tool calls in whole chat replies."}, []string{"answered_by"})
+	// A share of no series would be absent rather than 0.
+	m.chats.WithLabelValues(byLocal, string(chat.Sure))
 	m.degradedParses = counter("degraded_parses_total", "Parse requests with stale or unavailable lessons.")
 	m.replays = counter("replays_total", "Users whose lessons were replayed onto a new model.")
 	reloads := add.NewCounterVec(prometheus.CounterOpts{Name: "reloads_total", Help: "Attempts to load the model again."}, []string{"result"})
 	m.reloads, m.failedReloads = reloads.WithLabelValues("ok"), reloads.WithLabelValues("failed")
 	m.modelInfo = add.NewGaugeVec(prometheus.GaugeOpts{Name: "model_info", Help: "The model in service."}, []string{"model"})
 
-	for name, queue := range map[string]semaphore{"parse": s.parseQueue, "lesson": s.users.queue, "replay": s.replays.queue} {
+	for name, queue := range map[string]semaphore{"parse": s.parseQueue, "chat": s.chatQueue, "lesson": s.users.queue, "replay": s.replays.queue} {
 		gauge("queued", "Work under way, running or waiting.", prometheus.Labels{"queue": name}, func() int { return len(queue) })
 	}
 	gauge("store_up", "Whether the store can be read and written.", nil, func() int { return map[bool]int{true: 1}[s.store.Up()] })

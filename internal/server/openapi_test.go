@@ -71,7 +71,9 @@ func (d *description) judge(request *http.Request, response *http.Response, body
 	if listed == nil && !slices.Contains([]int{http.StatusNotFound, http.StatusMethodNotAllowed}, response.StatusCode) {
 		return fmt.Errorf("%q has no status %d", name, response.StatusCode)
 	}
-	if response.StatusCode >= 400 {
+	if response.StatusCode >= 400 && slices.Contains([]string{completionsPath, modelsPath}, request.URL.Path) {
+		return d.validate("#/components/schemas/ChatRefusal", body)
+	} else if response.StatusCode >= 400 {
 		return d.validate("#/components/schemas/Refusal", body)
 	}
 	kind, _, _ := strings.Cut(response.Header.Get("Content-Type"), ";")

@@ -31,6 +31,7 @@ func (s *Server) install(m *model.Model) {
 	if old := s.current.Load(); old != nil {
 		g.number = old.number + 1
 		s.previous.Store(old)
+		s.toolSets.Clear()
 		s.cache.removeIf(func(p profile) bool { return !p.reaches(old) && time.Since(p.asOf) > idleAfter })
 	}
 	s.current.Store(g)

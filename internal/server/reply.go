@@ -49,13 +49,18 @@ func (s *Server) refusal(err error) *apiError {
 	return &apiError{http.StatusInternalServerError, "internal", "the server failed; its log says why"}
 }
 
-func (g *generation) refuse(w http.ResponseWriter, e *apiError) {
+// advise adds the headers that tell a client what to do next.
+func (e *apiError) advise(header http.Header) {
 	switch {
 	case e == errToken:
-		w.Header().Set("WWW-Authenticate", "Bearer")
+		header.Set("WWW-Authenticate", "Bearer")
 	case e == errBusy, e.status == http.StatusServiceUnavailable:
-		w.Header().Set("Retry-After", "1")
+		header.Set("Retry-After", "1")
 	}
+}
+
+func (g *generation) refuse(w http.ResponseWriter, e *apiError) {
+	e.advise(w.Header())
 	_ = g.reply(w, e.status, struct { // strings always encode
 		Error *apiError `json:"error"`
 		Model string    `json:"model"`

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/purport/purport/internal/server/chat"
 )
 
 // A route is one operation of the OpenAPI description.
@@ -28,6 +30,9 @@ type request struct {
 	*http.Request
 	*generation
 	user string // the one that the path names, if any
+	// A relayed reply goes straight to the writer, and is not bound by the server's timeout.
+	writer  *statusWriter
+	untimed context.Context
 }
 
 func (s *Server) routes() []route {
@@ -38,6 +43,8 @@ func (s *Server) routes() []route {
 		{"GET", "/v1/users/{user}/lessons", nil, false, http.StatusOK, s.listLessons},
 		{"DELETE", "/v1/users/{user}/lessons/{id}", nil, false, http.StatusNoContent, s.forget},
 		{"DELETE", "/v1/users/{user}", nil, false, http.StatusNoContent, s.eraseUser},
+		{"POST", completionsPath, s.chatQueue, false, http.StatusOK, s.complete},
+		{"GET", modelsPath, s.chatQueue, false, http.StatusOK, s.listModels},
 		{"POST", "/v1/reload", s.parseQueue, false, http.StatusOK, s.reloadOnRequest},
 		{"GET", "/metrics", nil, false, http.StatusOK, s.exposeMetrics},
 		{"GET", "/livez", nil, true, http.StatusOK, s.health},
@@ -65,7 +72,7 @@ func (s *Server) newMux() *http.ServeMux {
 		allow := strings.Join(allowed, ", ")
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Allow", allow)
-			s.current.Load().refuse(w, &apiError{http.StatusMethodNotAllowed, "method_not_allowed", "this path takes " + allow})
+			s.refuseAt(pattern, w, s.current.Load(), &apiError{http.StatusMethodNotAllowed, "method_not_allowed", "this path takes " + allow})
 		})
 	}
 	mux.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) { s.current.Load().refuse(w, errNoRoute) })
@@ -85,35 +92,51 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (s *Server) handle(route route) http.HandlerFunc {
 	name := route.method + " " + route.path
 	latencies := s.metrics.latencies.WithLabelValues(name)
+	bodyLimit := int64(maxBodyBytes)
+	if route.path == completionsPath {
+		bodyLimit = chat.MaxBodyBytes
+	}
 	return func(w http.ResponseWriter, r *http.Request) {
-		started := time.Now()
+		started, code := time.Now(), ""
 		ctx, cancel := context.WithTimeout(r.Context(), s.config.Timeout)
 		defer cancel()
-		r = r.WithContext(ctx)
-		r.Body = http.MaxBytesReader(w, r.Body, maxBodyBytes)
-
-		status, code := route.status, ""
-		call := &request{r, s.current.Load(), r.PathValue("user")}
+		call := &request{r.WithContext(ctx), s.current.Load(), r.PathValue("user"), &statusWriter{ResponseWriter: w}, r.Context()}
+		call.Body = http.MaxBytesReader(w, r.Body, bodyLimit)
+		// A relay that breaks off ends the handler with a panic.
+		defer func() {
+			elapsed, status := time.Since(started), call.writer.status
+			latencies.Observe(elapsed.Seconds())
+			s.metrics.requests.WithLabelValues(name, strconv.Itoa(status)).Inc()
+			// Reads that succeed are too many to log. Paths hold users' names, and
+			// refusals quote their sentences, so neither is logged.
+			if status != http.StatusOK {
+				s.config.Log.LogAttrs(ctx, slog.LevelInfo, "request", slog.String("route", name), slog.Int("status", status),
+					slog.String("code", code), slog.Float64("seconds", elapsed.Seconds()))
+			}
+		}()
 		body, err := s.run(route, call)
-		if err == nil {
-			err = call.reply(w, status, body)
+		if _, sent := body.(relayed); err == nil && !sent {
+			err = call.reply(call.writer, route.status, body)
 		}
 		if err != nil {
-			refusal := s.refusal(err)
-			status, code = refusal.status, refusal.Code
-			call.refuse(w, refusal)
-		}
-		elapsed := time.Since(started)
-		latencies.Observe(elapsed.Seconds())
-		s.metrics.requests.WithLabelValues(name, strconv.Itoa(status)).Inc()
-		// Reads that succeed are too many to log. Paths hold users' names, and
-		// refusals quote their sentences, so neither is logged.
-		if status != http.StatusOK {
-			s.config.Log.LogAttrs(ctx, slog.LevelInfo, "request", slog.String("route", name), slog.Int("status", status),
-				slog.String("code", code), slog.Float64("seconds", elapsed.Seconds()))
+			code = s.refuseAt(route.path, call.writer, call.generation, err)
 		}
 	}
 }
+
+// A statusWriter remembers the status that was sent.
+type statusWriter struct {
+	http.ResponseWriter
+	status int
+}
+
+func (w *statusWriter) WriteHeader(status int) {
+	w.status = status
+	w.ResponseWriter.WriteHeader(status)
+}
+
+// Unwrap lets http.ResponseController flush and set deadlines.
+func (w *statusWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
 
 func (s *Server) run(route route, r *request) (any, error) {
 	if err := s.guard(r.Request, route.public); err != nil {

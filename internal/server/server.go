@@ -16,6 +16,8 @@ import (
 
 	"golang.org/x/sync/singleflight"
 
+	"github.com/purport/purport/internal/language/doubt"
+	"github.com/purport/purport/internal/server/chat"
 	"github.com/purport/purport/internal/server/store"
 	"github.com/purport/purport/model"
 )
@@ -45,6 +47,10 @@ type Config struct {
 	CacheBytes int
 	// Timeout limits the time to read a request, and again to answer it.
 	Timeout time.Duration
+	// MinConfidence is the least at which a chat request is answered with calls.
+	MinConfidence float64
+	// Fallback, if not nil, gets the chat requests that are not answered here.
+	Fallback *chat.Fallback
 
 	Log *slog.Logger
 	// LogSentences logs every parse and lesson, with its user and text.
@@ -62,11 +68,15 @@ type Server struct {
 	reloading         semaphore
 	cache             *cache
 	loads             singleflight.Group
+	toolSets          *chat.ToolCache
+	started           time.Time
 
 	// Each of these bounds the work under way, running or waiting.
 	parseQueue semaphore
 	users      activeUsers
 	replays    replays
+	// Chat requests have their own, so that a slow fallback holds up no parse.
+	chatQueue, largeBodies semaphore
 	// Each of these bounds the threads at work.
 	parseThreads semaphore
 	teachers     teachers
@@ -79,6 +89,7 @@ func New(m *model.Model, lessons *store.Store, c Config) *Server {
 	c.Queue = cmp.Or(c.Queue, DefaultQueue)
 	c.CacheBytes = cmp.Or(c.CacheBytes, DefaultCacheBytes)
 	c.Timeout = cmp.Or(c.Timeout, DefaultTimeout)
+	c.MinConfidence = cmp.Or(c.MinConfidence, doubt.ActsAt)
 	c.Log = cmp.Or(c.Log, slog.New(slog.DiscardHandler))
 	s := &Server{
 		config: c, store: lessons, cache: newCache(c.CacheBytes), reloading: make(semaphore, 1),
@@ -88,6 +99,8 @@ func New(m *model.Model, lessons *store.Store, c Config) *Server {
 		parseThreads: make(semaphore, c.Threads),
 		teachers:     newTeachers(max(1, c.Threads/2)),
 	}
+	s.chatQueue, s.largeBodies = make(semaphore, c.Queue), make(semaphore, maxLargeBodies)
+	s.toolSets, s.started = chat.NewToolCache(), time.Now()
 	s.metrics = s.newMetrics()
 	s.install(m)
 	s.handler = s.newMux()
