@@ -40,9 +40,9 @@ generate:
 bench: build peer-tools
 	bin/purport bench speed --python "$(PEER)/python" $(BENCH_FLAGS)
 
-# Needs zip. The GPU build needs Linux on amd64; elsewhere, leave it out of PLATFORMS.
-dist: $(if $(filter %-gpu,$(PLATFORMS)),cuda-headers)
-	$(GPU_ENV) GO="$(GO)" scripts/dist.sh "$(VERSION)" $(PLATFORMS)
+# Needs zip and Python. The GPU build needs Linux on amd64; elsewhere, leave it out of PLATFORMS.
+dist: python-tools $(if $(filter %-gpu,$(PLATFORMS)),cuda-headers)
+	$(GPU_ENV) GO="$(GO)" PYTHON="$(VENV)/bin/python" scripts/dist.sh "$(VERSION)" $(PLATFORMS)
 
 # Installs the last commit from a clone, a module proxy and an archive, and runs each.
 install-test:
@@ -59,10 +59,11 @@ lint-go: lint-tools
 	"$(LINT)/golangci-lint" run --allow-serial-runners ./...
 
 PYTHON_FILES = $(shell git ls-files '*.py')
-lint-python: peer-tools
+lint-python: peer-tools python-tools
 	"$(PEER)/ruff" check $(PYTHON_FILES)
 	"$(PEER)/ruff" format --check $(PYTHON_FILES)
-	"$(PEER)/mypy" --strict $(PYTHON_FILES)
+	"$(PEER)/mypy" --strict $(filter-out python/%,$(PYTHON_FILES))
+	"$(PEER)/mypy" --strict --python-executable "$(VENV)/bin/python" $(filter-out python/tests/%,$(filter python/%,$(PYTHON_FILES)))
 
 # Needs shellcheck.
 lint-shell:
