@@ -246,6 +246,11 @@ func BenchmarkForwarding(b *testing.B) {
 		many = append(many, data.Tool{Name: servetest.Word(i), Description: fmt.Sprintf("Tell the state of machine %d", i), Parameters: many[i%4].Parameters})
 	}
 	sentences := []string{"what is the weather like in Lisbon tomorrow", "put on something quiet for dinner", "could you make the study a bit darker", "book a table in Leeds for two on Friday"}
+	b.Run("the parse alone", func(b *testing.B) {
+		for i := 0; b.Loop(); i++ {
+			must(m.Parse(sentences[i%len(sentences)]))
+		}
+	})
 	for _, c := range []struct{ name, url, fields string }{
 		{"direct", direct.URL, ""},
 		{"4 tools", through.URL, ""},
