@@ -14,6 +14,7 @@ import (
 	"github.com/purport/purport/bench/internal/accuracy"
 	"github.com/purport/purport/bench/internal/adapt"
 	"github.com/purport/purport/bench/internal/assistant"
+	"github.com/purport/purport/bench/internal/cascade"
 	"github.com/purport/purport/bench/internal/instruct"
 	"github.com/purport/purport/bench/internal/speed"
 	"github.com/purport/purport/bench/internal/sweep"
@@ -34,6 +35,7 @@ type (
 	AccuracyOptions   = accuracy.Options
 	AdaptOptions      = adapt.Options
 	AssistantOptions  = assistant.Options
+	CascadeOptions    = cascade.Options
 	ConfidenceOptions = trust.Options
 	InstructOptions   = instruct.Options
 	SpeedOptions      = speed.Options
@@ -55,6 +57,11 @@ func Adapt(ctx context.Context, o AdaptOptions) (fmt.Stringer, error) {
 // Assistant scores encoders and presets on few examples of real people's wording.
 func Assistant(ctx context.Context, o AssistantOptions) (fmt.Stringer, error) {
 	return reported(assistant.Run(ctx, o, peer))
+}
+
+// Cascade measures how much a server comes to answer itself, as it learns from its fallback.
+func Cascade(ctx context.Context, o CascadeOptions) (fmt.Stringer, error) {
+	return reported(cascade.Run(ctx, o))
 }
 
 // Confidence measures when an assistant would act, rightly and wrongly.

@@ -11,6 +11,7 @@ import (
 	"github.com/purport/purport/internal/language/calls"
 	"github.com/purport/purport/internal/language/dates"
 	"github.com/purport/purport/internal/parser"
+	"github.com/purport/purport/internal/parser/confidence"
 )
 
 // kept is how one example, or pair, is held.
@@ -22,6 +23,8 @@ type kept struct {
 	// which wording, if rules changed it.
 	Vector   []byte `json:"vector,omitempty"`
 	Reworded string `json:"reworded,omitempty"`
+	// Case is how the model did on an observed example, which calibrates it.
+	Case *confidence.RecallCase `json:"case,omitempty"`
 	// Now is when a pair was understood, if forms may have dates.
 	Now string `json:"now,omitempty"`
 }
@@ -53,6 +56,10 @@ func (l *Lessons) view(ctx context.Context, base *parser.Parser) (*parser.Parser
 	if err != nil {
 		return nil, err
 	}
+	return l.viewWith(base, a)
+}
+
+func (l *Lessons) viewWith(base *parser.Parser, a *parser.Amendment) (*parser.Parser, error) {
 	view, err := l.tuned.View(base, l.rewriter(base))
 	if err != nil || a == nil {
 		return view, err
@@ -71,36 +78,45 @@ func (l *Lessons) amendment(ctx context.Context, base *parser.Parser, previous *
 	if l.memo.done {
 		return l.memo.amendment, nil
 	}
-	start, entries, wordings := base, l.entries, map[string]bool{}
+	var start *parser.Amendment
+	entries, wordings := l.entries, map[string]bool{}
 	if earlier := l.extends(base, previous); earlier != nil {
-		var err error
-		if start, err = base.Amended(earlier.amendment); err != nil {
-			return nil, err
-		}
-		entries = entries[len(entries)-1:]
-		wordings = maps.Clone(earlier.wordings)
+		start, entries, wordings = earlier.amendment, entries[len(entries)-1:], maps.Clone(earlier.wordings)
 	}
-	taught, owners, err := l.taught(base, entries, wordings)
+	a, keepVectors, err := l.amend(ctx, base, start, entries, wordings)
 	if err != nil {
 		return nil, err
-	}
-	var tools []data.Tool
-	if box := start.Contents().Pipeline.Tools; box != nil {
-		tools = slices.DeleteFunc(toolsOf(entries, true), box.Has)
-	}
-	a, err := start.Amend(ctx, tools, taught)
-	if err != nil {
-		return nil, err
-	}
-	for i, t := range taught {
-		if k := owners[i]; previous != nil && t.Lesson == l.entries[len(l.entries)-1].ID && k != nil && t.Vector != nil {
-			if k.Vector = slices.Clone(tensorfile.Unsigned(t.Vector)); t.Sentence != t.Typed {
-				k.Reworded = t.Sentence
-			}
-		}
+	} else if previous != nil {
+		keepVectors(l.entries[len(l.entries)-1].ID)
 	}
 	l.memo.done, l.memo.amendment, l.memo.wordings = true, a, wordings
 	return a, nil
+}
+
+// amend adds some of the entries to an amendment. The function that it returns gives one of them its vectors.
+func (l *Lessons) amend(ctx context.Context, base *parser.Parser, start *parser.Amendment, entries []entry, wordings map[string]bool) (*parser.Amendment, func(id int), error) {
+	view, err := base.Amended(start)
+	if err != nil {
+		return nil, nil, err
+	}
+	taught, owners, err := l.taught(base, entries, wordings)
+	if err != nil {
+		return nil, nil, err
+	}
+	var tools []data.Tool
+	if box := view.Contents().Pipeline.Tools; box != nil {
+		tools = slices.DeleteFunc(toolsOf(entries, true), box.Has)
+	}
+	a, err := view.Amend(ctx, tools, taught)
+	return a, func(id int) {
+		for i, t := range taught {
+			if k := owners[i]; t.Lesson == id && k != nil && t.Vector != nil {
+				if k.Vector = slices.Clone(tensorfile.Unsigned(t.Vector)); t.Sentence != t.Typed {
+					k.Reworded = t.Sentence
+				}
+			}
+		}
+	}, err
 }
 
 // extends returns the memo of the previous lessons if the newest only adds to that: it has no
@@ -147,7 +163,7 @@ func (l *Lessons) taught(base *parser.Parser, entries []entry, wordings map[stri
 			}
 			t := parser.Taught{Lesson: e.ID, Typed: side.New, Names: lexicons, Literal: k.Literal, Worded: !e.OnlyThis || !k.Literal}
 			if e.Examples != nil {
-				t.Example, t.Remembered = e.Examples[i].given(), k.Remembered
+				t.Example, t.Remembered, t.Case = e.Examples[i].given(), k.Remembered, k.Case
 			} else {
 				t.Example, t.Worded = Example{Sentence: side.New, Form: e.Forms[i], Now: k.Now}.given(), !e.OnlyThis
 			}

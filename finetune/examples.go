@@ -104,6 +104,9 @@ func (l *Lessons) teachExamples(ctx context.Context, base *parser.Parser, e entr
 	for i := range e.Examples {
 		e.Examples[i].file, e.Examples[i].line = "", 0
 		e.Kept[i] = kept{Remembered: !e.OnlyThis, Literal: e.OnlyThis && forms.Tools == nil}
+		if e.Observed && (forms.Tools == nil || e.misfits(forms.Tools) == nil) {
+			e.Kept[i].Case = before.CaseOf(e.Examples[i].given())
+		}
 	}
 	e.Learned = learnedLines(before, &e)
 	next := l.with(base, e, l.tuned)

@@ -50,6 +50,8 @@ type Lesson struct {
 	Examples []Example `json:"examples,omitempty"`
 	// OnlyThis says that it holds for its own sentences alone.
 	OnlyThis bool `json:"only_this,omitempty"`
+	// Observed says that it is what another system answered, and that nobody chose to teach it.
+	Observed bool `json:"observed,omitempty"`
 	// Forms has what each known side was understood to mean.
 	Forms []string `json:"forms"`
 	// Learned has a line for each thing learned, such as "kill" ≈ "turn off".
@@ -80,7 +82,7 @@ type entry struct {
 // asTaught returns the entry without what was derived.
 func (e *entry) asTaught() entry {
 	return entry{
-		Lesson: Lesson{ID: e.ID, Pairs: e.Pairs, Method: e.Method, Examples: e.Examples, OnlyThis: e.OnlyThis},
+		Lesson: Lesson{ID: e.ID, Pairs: e.Pairs, Method: e.Method, Examples: e.Examples, OnlyThis: e.OnlyThis, Observed: e.Observed},
 		Names:  e.Names, Vectors: e.Vectors, Tools: e.Tools, Key: e.Key,
 	}
 }
@@ -127,22 +129,24 @@ func (l *Lessons) check(base *parser.Parser) error {
 // A rewriter is the lessons as a parser consults them.
 type rewriter struct {
 	book    *rewrite.Book
-	entries []entry
+	entries []*entry // those of pairs
 }
 
 func (l *Lessons) rewriter(base *parser.Parser) rewriter {
-	book := &rewrite.Book{Pipeline: base.Contents().Pipeline, Lessons: make([][]rewrite.Rule, len(l.entries))}
-	for i, e := range l.entries {
-		book.Lessons[i] = e.Rules
+	r := rewriter{book: &rewrite.Book{Pipeline: base.Contents().Pipeline}}
+	for i := range l.entries {
+		if e := &l.entries[i]; e.Examples == nil {
+			r.book.Lessons, r.entries = append(r.book.Lessons, e.Rules), append(r.entries, e)
+		}
 	}
-	return rewriter{book, l.entries}
+	return r
 }
 
 // Rewrite counts a lesson that changed weights as bearing on every sentence.
 func (r rewriter) Rewrite(sentence string, lexicons []*data.Lexicon) (_ string, ids []int, err error) {
 	sentence, used, err := r.book.Rewrite(sentence, lexicons)
 	for i := range r.entries {
-		if e := &r.entries[i]; e.trains() || slices.Contains(used, i) {
+		if e := r.entries[i]; e.trains() || slices.Contains(used, i) {
 			ids = append(ids, e.ID)
 		}
 	}
@@ -150,7 +154,7 @@ func (r rewriter) Rewrite(sentence string, lexicons []*data.Lexicon) (_ string, 
 }
 
 func (r rewriter) Quotes(ids []int) bool {
-	return slices.ContainsFunc(r.entries, func(e entry) bool { return e.Quotes && slices.Contains(ids, e.ID) })
+	return slices.ContainsFunc(r.entries, func(e *entry) bool { return e.Quotes && slices.Contains(ids, e.ID) })
 }
 
 // Apply returns the model as these lessons have taught it. With lessons of the
@@ -164,6 +168,26 @@ func (l *Lessons) Apply(m *model.Model) (*model.Model, error) {
 		return nil, err
 	}
 	view, err := l.view(context.Background(), base)
+	return parser.Wrap[model.Model](view), err
+}
+
+// ApplyOver is Apply on top of the examples of some shared lessons. Where both have a sentence, l's counts.
+func (l *Lessons) ApplyOver(m *model.Model, shared *Lessons) (*model.Model, error) {
+	l, shared, base, ctx := l.orEmpty(), shared.orEmpty(), baseOf(m), context.Background()
+	if err := errors.Join(l.check(base), shared.check(base)); err != nil {
+		return nil, err
+	}
+	beneath, err := shared.amendment(ctx, base, nil)
+	if err != nil {
+		return nil, err
+	} else if beneath == nil {
+		return l.Apply(m)
+	}
+	a, _, err := l.amend(ctx, base, beneath.Beneath(), l.entries, map[string]bool{})
+	if err != nil {
+		return nil, err
+	}
+	view, err := l.viewWith(base, a)
 	return parser.Wrap[model.Model](view), err
 }
 

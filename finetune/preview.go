@@ -92,12 +92,13 @@ func (e *entry) others(base *parser.Parser) (others []string) {
 }
 
 func withPhrase(training []data.Example, known, taught string, most int) (sentences []string) {
-	for i := 0; i < len(training) && len(sentences) < most && known != ""; i++ {
+	for i := 0; i < len(training) && known != ""; i++ {
 		if padded := " " + training[i].Sentence + " "; strings.Contains(padded, " "+known+" ") {
 			sentences = append(sentences, strings.TrimSpace(strings.Replace(padded, " "+known+" ", " "+taught+" ", 1)))
 		}
 	}
-	return sentences
+	slices.SortStableFunc(sentences, func(a, b string) int { return len(a) - len(b) }) // the plainest first
+	return sentences[:min(most, len(sentences))]
 }
 
 func otherName(names *data.Lexicon, u rewrite.Unit) string {

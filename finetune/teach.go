@@ -33,6 +33,9 @@ type Options struct {
 	Tools []data.Tool
 	// OnlyThis learns the sentences alone, so that no other changes.
 	OnlyThis bool
+	// Observed says that the examples are another system's answers, and were not chosen for
+	// being wrong. How the model did on them then calibrates its confidence.
+	Observed bool
 	// Key, if set, names this act of teaching. While its lesson is there, teaching the same with
 	// the same key returns that lesson and adds none.
 	Key string
@@ -77,7 +80,7 @@ func (l *Lessons) add(ctx context.Context, base *parser.Parser, e entry, o Optio
 	if err := o.Check(); err != nil {
 		return nil, Lesson{}, lesson.Refusef("%v", err)
 	}
-	e.ID, e.Method, e.OnlyThis, e.Key = l.lastID+1, cmp.Or(o.Method, Auto), o.OnlyThis, o.Key
+	e.ID, e.Method, e.OnlyThis, e.Observed, e.Key = l.lastID+1, cmp.Or(o.Method, Auto), o.OnlyThis, o.Observed, o.Key
 	if at := slices.IndexFunc(l.entries, func(old entry) bool { return e.Key != "" && old.Key == e.Key }); at >= 0 {
 		if old := &l.entries[at]; old.OnlyThis == e.OnlyThis && slices.Equal(old.sides(), e.sides()) {
 			return l, old.clone(), nil

@@ -87,6 +87,8 @@ func TestCopiedTextIsNotMended(t *testing.T) {
 		t.Errorf("got %s with %v", r.Form, r.Corrections)
 	}
 	wantDoubt(t, mustParse(t, m, "don't dim the kitchen"), doubt.Negation, "don't")
+	wantDoubt(t, mustParse(t, m, "dim the study for 20 minutes"), doubt.UnusedWords)
+	wantSure(t, mustParse(t, m, "dim the hall and dim the kitchen"), `[{"name":"dim","arguments":{"room":"hall"}},{"name":"dim","arguments":{"room":"kitchen"}}]`)
 }
 
 func TestExamplesThatHaveNegationsUseThem(t *testing.T) {

@@ -14,7 +14,7 @@ type Explanation struct {
 	// Names lists the names and numbers that were found, from left to right.
 	Names []Name `json:"names"`
 	// Lessons has the ids of the lessons that the parse used. Where they reworded
-	// the sentence, the words are those of the new wording.
+	// the sentence, the words are those of the new wording. Those that all users share are negated.
 	Lessons []int `json:"lessons"`
 	// Symbols is the form as the network wrote it: with placeholders, and with
 	// each node's head inside its bracket whatever the notation.
@@ -77,7 +77,7 @@ const neighbours = 3
 func (m *Model) explain(h *parser.Hypothesis, unknown []string) *Explanation {
 	contents := m.parser().Contents()
 	trees, _ := contents.Pipeline.Trees(h.Form) // a form that cannot be read back has no tree
-	e := &Explanation{Names: []Name{}, Lessons: append([]int{}, h.Lessons...), Symbols: []Symbol{}, Tree: nodes(trees)}
+	e := &Explanation{Names: []Name{}, Lessons: append([]int{}, slices.Compact(slices.Sorted(slices.Values(h.Lessons)))...), Symbols: []Symbol{}, Tree: nodes(trees)}
 	for i, word := range h.Reading.Words {
 		typed := h.Reading.Surface[i]
 		e.Words = append(e.Words, Word{word, typed, slices.Contains(unknown, typed)})

@@ -25,6 +25,7 @@ func newBenchCommand() *cobra.Command {
 		newBenchAssistantCommand(),
 		newBenchConfidenceCommand(),
 		newBenchAdaptCommand(),
+		newBenchCascadeCommand(),
 		newBenchSpeedCommand(),
 		newBenchInstructCommand(),
 	)

@@ -15,7 +15,8 @@ func newBenchAdaptCommand() *cobra.Command {
 		Use:   "adapt",
 		Short: "Compare the ways of teaching: accuracy, time and what they break",
 		Long: `Compare the ways of teaching on GEO and ATIS, and on the Overnight sets if the
-data folder has them.
+data folder has them. On the assistants' sets that it has, compare lessons by form
+with retraining, with MiniLM.
 
 It writes adapt.md, adapt.json and two plots to --out, and keeps the base models
 and each run's result there, so that it resumes. Lessons are timed on one core;
@@ -32,6 +33,7 @@ and each run's result there, so that it resumes. Lessons are timed on one core;
 	f.add(cmd)
 	flags := cmd.Flags()
 	flags.BoolVar(&o.Quick, "quick", false, "GEO alone, with three lessons for the methods that train")
+	flags.BoolVar(&o.Paper, "paper", false, "the paper's own experiment at its size, with and without paraphrase attention; it takes hours")
 	flags.BoolVar(&o.Tuning, "tuning", false, "use the half of the lists that settings are chosen on")
 	flags.StringVar(&o.Only, "only", "", "do only the runs with all these `WORDS` in their name, such as \"geo auto\"")
 	flags.IntVar(&o.Lessons, "lessons", 0, "lessons of each kind for the methods that train (default 10 for GEO, 3 for ATIS)")

@@ -21,6 +21,9 @@ type chatFlags struct {
 	url, model    string
 	timeout       time.Duration
 	minConfidence float64
+	learn         bool
+	maxLearned    int
+	checkShare    float64
 }
 
 func (f *chatFlags) register(cmd *cobra.Command) {
@@ -29,6 +32,9 @@ func (f *chatFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.model, "fallback-model", "", "`NAME` of the fallback's model (default: the one that each request names)")
 	flags.DurationVar(&f.timeout, "fallback-timeout", chat.DefaultFallbackTimeout, "time limit of the fallback's whole reply")
 	flags.Float64Var(&f.minConfidence, "min-confidence", doubt.ActsAt, "answer a chat request here from a confidence of `P`")
+	flags.BoolVar(&f.learn, "learn", false, "make a lesson of each valid call that the fallback returns")
+	flags.IntVar(&f.maxLearned, "max-learned", server.DefaultMaxLearned, "most such lessons for each user, and for all; the oldest go first")
+	flags.Float64Var(&f.checkShare, "check-share", server.DefaultCheckShare, "with --learn, ask the fallback too for this `SHARE` of the sure answers")
 }
 
 func (f *chatFlags) configure(c *call, config *server.Config) (err error) {
@@ -40,8 +46,14 @@ func (f *chatFlags) configure(c *call, config *server.Config) (err error) {
 	if f.timeout <= 0 {
 		return usagef("--fallback-timeout must be positive, not %v", f.timeout)
 	}
+	if f.maxLearned < 1 || !(f.checkShare >= 0 && f.checkShare <= 1) {
+		return usagef("--max-learned must be at least 1, and --check-share between 0 and 1")
+	}
+	config.Learn, config.MaxLearned, config.CheckShare = f.learn, f.maxLearned, f.checkShare
 	if !c.Flags().Changed("fallback") {
-		if f.model != "" {
+		if f.learn {
+			return usagef("--learn needs --fallback")
+		} else if f.model != "" {
 			return usagef("--fallback-model needs --fallback")
 		}
 		return nil

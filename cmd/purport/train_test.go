@@ -49,7 +49,7 @@ func TestTrainParseAndEval(t *testing.T) {
 		{"\ufefffly to hull\r\n\n \nwalk to york", []string{"parse"}, exitDone, "(fly hull:city)\n\n\n(walk york:city)\n", ""},
 		{"", []string{"parse", "fly swiftly to hull"}, exitDone, "(fly hull:city)\n", "purport: unknown word \"swiftly\"; `purport teach` can add it"},
 		{strings.Repeat("x", 100_000) + "\nfly to hull\n", []string{"parse"}, exitFailed, "\n(fly hull:city)\n", "sentence 1: "},
-		{"", []string{"parse", "--json", ""}, exitDone, `{"sentence":"","form":"","confidence":0,"unknown_words":[]}` + "\n", ""},
+		{"", []string{"parse", "--json", ""}, exitDone, `{"sentence":"","form":"","confidence":0,"unknown_words":[],"doubts":[],"corrections":[]}` + "\n", ""},
 		{"", []string{"parse", "--beam", "0", "x"}, exitUsage, "", "--beam"},
 		{"", []string{"eval", examples}, exitDone, "4 of 4 right: 100.0%\n", ""},
 		{"fly to york\t(swim york:city)\n", []string{"eval", "-"}, exitDone, "0 of 1 right: 0.0%\n", "--report"},

@@ -12,6 +12,7 @@ import (
 	"github.com/purport/purport/internal/language/pipeline"
 	"github.com/purport/purport/internal/language/vocab"
 	"github.com/purport/purport/internal/parser/account"
+	"github.com/purport/purport/internal/parser/confidence"
 	"github.com/purport/purport/internal/parser/memory"
 )
 
@@ -28,6 +29,11 @@ type Amendment struct {
 	literal map[string]exact
 	// trained reports the wordings of training sentences, which examples leave alone.
 	trained func(wording string) bool
+
+	// cases has how the model did on sentences that it was then told the form of, and recall is
+	// fitted to them.
+	cases  []confidence.RecallCase
+	recall *confidence.Recall
 
 	// For tool calls: the contents with any tools that were taught, and what all examples have.
 	contents *Contents
@@ -53,6 +59,8 @@ type Taught struct {
 	// Vector, if set, saves reading the sentence where its words need no vectors.
 	Vector []int8
 	Names  []*data.Lexicon
+	// Case, if set, is the parse before it was taught, of a sentence that was not chosen for being wrong.
+	Case *confidence.RecallCase
 }
 
 // Amended returns a view with the amendment. It is closed as p is.
@@ -89,6 +97,9 @@ func (p *Parser) Amend(ctx context.Context, tools []data.Tool, examples []Taught
 		if err != nil {
 			return nil, err
 		}
+		if e.Case != nil {
+			a.cases, a.recall = append(a.cases, *e.Case), nil
+		}
 		if key := c.wording(e.Typed); e.Literal {
 			a.literal[key] = exact{lesson: e.Lesson, form: e.Form}
 		} else if e.Worded {
@@ -115,6 +126,11 @@ func (p *Parser) Amend(ctx context.Context, tools []data.Tool, examples []Taught
 	if a.ledger != nil && statements != nil {
 		a.ledger = a.ledger.With(statements)
 	}
+	if r := c.recall(); r != nil && a.cases != nil && a.recall == nil {
+		const latest = 400 // the model that made earlier ones knew less
+		a.cases = a.cases[max(0, len(a.cases)-latest):]
+		a.recall = new(r.FitWhileLearning(a.cases))
+	}
 	if a.memory == nil && lessons != nil {
 		a.memory = c.wordings()
 	}
@@ -128,6 +144,7 @@ func (p *Parser) Amend(ctx context.Context, tools []data.Tool, examples []Taught
 func (p *Parser) amendment() *Amendment {
 	if old := p.amended; old != nil {
 		a := *old
+		a.cases = slices.Clip(a.cases)
 		a.symbols, a.worded, a.literal, a.seen = slices.Clip(a.symbols), maps.Clone(a.worded), maps.Clone(a.literal), maps.Clone(a.seen)
 		return &a
 	}
@@ -138,6 +155,26 @@ func (p *Parser) amendment() *Amendment {
 		maps.Copy(a.seen, box.Seen)
 	}
 	return a
+}
+
+// Beneath returns the amendment with its lessons' ids negated, for another's to be added.
+func (a *Amendment) Beneath() *Amendment {
+	if a == nil {
+		return nil
+	}
+	beneath := *a
+	negated := func(all map[string]exact) map[string]exact {
+		all = maps.Clone(all)
+		for key, e := range all {
+			e.lesson = -e.lesson
+			all[key] = e
+		}
+		return all
+	}
+	if beneath.worded, beneath.literal = negated(a.worded), negated(a.literal); a.memory != nil {
+		beneath.memory = a.memory.Negated()
+	}
+	return &beneath
 }
 
 // prepare returns an instance for each command of an example.

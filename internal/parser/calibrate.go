@@ -2,6 +2,7 @@ package parser
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/purport/purport/data"
@@ -76,10 +77,25 @@ func (p *Parser) casesAlone(ctx context.Context, examples []data.Example, instan
 	})
 }
 
+// CaseOf returns how a memory does on an example, or nil if that says nothing of its confidence.
+func (p *Parser) CaseOf(e data.Example) *confidence.RecallCase {
+	found, _ := p.Parse(e.Sentence, Options{}.For(e)) // teaching refuses what fails here
+	if len(found) == 0 || found[0].taught || p.contents.Memory == nil {
+		return nil
+	}
+	a := p.audit(&found[0])
+	c := &confidence.RecallCase{Recalled: a.recalled(&found[0]), Right: p.contents.Pipeline.Same(found[0].Form, e.Form)}
+	for _, x := range []*float64{&c.Familiarity, &c.Nearest, &c.LogProbability, &c.Explained, &c.New} {
+		*x = math.Round(max(*x, -100)*1000) / 1000 // it is stored
+	}
+	return c
+}
+
 // Cases parses examples that training did not see, to fit a network's confidence to.
 func (p *Parser) Cases(ctx context.Context, examples []data.Example, cores int) ([]confidence.Case, error) {
 	return casesOf(ctx, p, examples, cores, func(h *Hypothesis, right bool) confidence.Case {
-		return confidence.Case{Features: p.contents.Confidence.Features(h.outline(), h.LogProbability), Right: right}
+		a := p.audit(h)
+		return confidence.Case{Features: p.contents.Confidence.Features(a.outline, h.LogProbability), Credit: p.credit(a.audit), Right: right}
 	})
 }
 

@@ -142,8 +142,11 @@ func (p *Parser) parseCalls(whole pipeline.Sentence, tokens []text.Token, o Opti
 func (w *witness) hypothesis(whole pipeline.Sentence, r calling.Reading, explain bool) Hypothesis {
 	h := Hypothesis{Reading: whole, Input: w.Encode(whole), LogProbability: r.LogProbability(), Calls: []calls.Call{}}
 	h.Recalled, h.Familiarity, h.Nearest, h.verbatim = h.LogProbability, math.Inf(1), 1, make([]bool, len(whole.Words))
-	h.taught = true
+	h.taught, h.commanded = true, make([]bool, len(whole.Words))
 	for _, c := range r {
+		for word := range c.Sentence.Tokens {
+			h.commanded[c.First+word] = true
+		}
 		heard := w.heard[c.Sentence]
 		h.taught = h.taught && heard != nil && heard.exact != nil && heard.exact.symbols[1] == c.Head
 		if heard != nil {

@@ -41,6 +41,9 @@ func (p *Parser) audit(h *Hypothesis) (a assessment) {
 		statement := p.contents.statement(&h.Reading, h.Symbols, a.outline)
 		for i, w := range a.outline.Words {
 			statement.Words[i].Trained = int(w.ID) >= p.Base().contents.Words.Len()
+			if h.Calls != nil && !h.commanded[i] { // it joins two commands
+				statement.Words[i].Role = confidence.Quoted
+			}
 		}
 		a.audit = ledger.Audit(&statement, p.contents.Pretrained != nil)
 		for i, w := range a.outline.Words {
@@ -68,12 +71,29 @@ func (p *Parser) topic(h *Hypothesis) confidence.Topic {
 	if m == nil || m.Topic == (confidence.Topic{}) {
 		return usual
 	}
-	const enough = 3
-	described := slices.ContainsFunc(h.Calls, func(c calls.Call) bool { return p.contents.Pipeline.Tools.Seen[c.Name].Examples < enough })
-	if (described || slices.Contains(h.Symbols, calls.Answer)) && usual.Least < m.Topic.Least {
+	if (p.described(h) || slices.Contains(h.Symbols, calls.Answer)) && usual.Least < m.Topic.Least {
 		return usual
 	}
 	return m.Topic
+}
+
+// described reports whether a form calls a tool that the model has hardly any examples of.
+func (p *Parser) described(h *Hypothesis) bool {
+	const enough = 3
+	return slices.ContainsFunc(h.Calls, func(c calls.Call) bool { return p.contents.Pipeline.Tools.Seen[c.Name].Examples < enough })
+}
+
+// restsOnValues reports whether a call has only its values to speak for it, as in "paint the hall".
+func (p *Parser) restsOnValues(h *Hypothesis, a account.Audit) bool {
+	return h.Calls != nil && a.Explained == 0 && a.New > 0 && slices.Max(h.Sources) >= 0 && !p.described(h)
+}
+
+// credit returns what a clean audit adds to the log odds of a network's form.
+func (p *Parser) credit(a account.Audit) float64 {
+	if ledger := p.ledger(); ledger != nil && a.Odds < negligible {
+		return 0.55 + 0.75*ledger.Strictness()
+	}
+	return 0
 }
 
 func (p *Parser) assess(h *Hypothesis) assessment {
@@ -82,18 +102,22 @@ func (p *Parser) assess(h *Hypothesis) assessment {
 	case h.taught:
 		a.confidence, a.onTopic, a.audit = taughtConfidence, 1, account.Audit{}
 	case r != nil:
+		if p.amended != nil && p.amended.recall != nil {
+			r = p.amended.recall
+		}
 		a.onTopic = p.topic(h).Probability(a.recalled(h))
 		a.confidence = a.onTopic * r.Confidence(a.recalled(h))
 	case c.Confidence != nil:
-		clean := 0.0
-		if ledger := p.ledger(); ledger != nil && a.audit.Odds < negligible {
-			clean = 0.3 + ledger.Strictness()
-		}
-		a.confidence, a.onTopic = c.Confidence.Confidence(a.outline, h.LogProbability, clean)
+		a.confidence, a.onTopic = c.Confidence.Confidence(a.outline, h.LogProbability, p.credit(a.audit))
 	default:
 		a.confidence, a.onTopic = math.Exp(h.LogProbability), 1
 	}
 	odds := max(0, a.audit.Odds-usualOdds)
+	for i, f := range a.audit.Findings {
+		if f.Kind == account.Unknown && p.restsOnValues(h, a.audit) {
+			a.audit.Findings[i].Odds, odds = f.Odds+0.5, odds+0.5
+		}
+	}
 	if ledger := p.ledger(); ledger != nil && c.Pretrained == nil && a.audit.New > 0 && h.Calls == nil {
 		odds += ledger.Unseen / (1 - ledger.Unseen) // with few examples, new words are likely a new meaning
 	}

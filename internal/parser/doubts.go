@@ -16,6 +16,7 @@ var wordings = map[account.Kind]doubt.Doubt{
 	account.Unknown:     {Kind: doubt.UnusedWords, Message: "%s may change the meaning"},
 	account.Misplaced:   {Kind: doubt.UnusedWords, Message: "%s may change the meaning"},
 	account.Relation:    {Kind: doubt.UnusedWords, Message: "%s may change the meaning"},
+	account.Unit:        {Kind: doubt.UnusedWords, Message: "%s may change the meaning"},
 	account.Statement:   {Kind: doubt.UnusedWords, Message: "%s may start a remark, not a request"},
 	account.Ignored:     {Kind: doubt.UnusedWords, Message: "%s would be left out"},
 	account.Negation:    {Kind: doubt.Negation, Message: "%s may reverse the meaning"},
@@ -51,6 +52,9 @@ func (p *Parser) doubts(h *Hypothesis, a *assessment) (doubts []doubt.Doubt) {
 			if name = h.Reading.Surface[f.Word]; f.Kind == account.Relation {
 				name += " " + h.Reading.Surface[f.Word+1]
 			}
+			if slices.Contains(named[at], name) {
+				continue
+			}
 			doubts[at].Words = append(doubts[at].Words, name)
 		}
 		named[at] = append(named[at], name)
@@ -68,7 +72,7 @@ func (p *Parser) doubts(h *Hypothesis, a *assessment) (doubts []doubt.Doubt) {
 	}
 	if len(doubts) > 0 {
 		return doubts
-	} else if unknown := p.UnknownWords(h); len(unknown) > 0 {
+	} else if unknown := p.UnknownWords(h); len(unknown) > 0 && p.contents.recall() == nil {
 		return []doubt.Doubt{{Kind: doubt.UnusedWords, Words: unknown, Message: quoted(unknown) + " may change the meaning"}}
 	}
 	return []doubt.Doubt{{Kind: doubt.Ambiguous, Words: []string{}, Message: "the sentence may mean something else"}}

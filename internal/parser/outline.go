@@ -137,6 +137,9 @@ func (c *Codec) statement(s *pipeline.Sentence, symbols []string, outline confid
 		if first != "" {
 			_, w.Number = number.At([]text.Token{{Word: first}})
 		}
+		if c.Pipeline.Tools != nil && w.Number && w.Role == confidence.Plain && first != "one" && first != "first" && first != "second" {
+			w.Role = confidence.Ignored
+		}
 		p.Words[i] = w
 	}
 	heads := []string{""} // of the brackets that are open

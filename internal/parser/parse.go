@@ -58,8 +58,8 @@ type Hypothesis struct {
 	// Doubtful says that a date might well have been meant otherwise, or that a value was
 	// left out for breaking its schema.
 	Doubtful bool
-	// Lessons has the ids of the lessons that were used. Where they reworded the
-	// sentence, Reading is that of the new wording.
+	// Lessons has the ids of the lessons that were used, the weightiest example's first, and
+	// some perhaps twice. Where they reworded the sentence, Reading is that of the new wording.
 	Lessons []int
 	// Corrections has the slips that were mended.
 	Corrections []Correction
@@ -67,6 +67,7 @@ type Hypothesis struct {
 	taught    bool     // a lesson has the sentence word for word
 	ambiguous []string // the values that make it doubtful, as typed
 	verbatim  []bool   // for tool calls, the words that are copied as text
+	commanded []bool   // and those that are part of a command
 	offTopic  float64  // the probability that the sentence is one of those given as such
 }
 
@@ -93,7 +94,7 @@ func (p *Parser) Parse(sentence string, o Options) ([]Hypothesis, error) {
 		}
 	}
 	for i := range all {
-		all[i].Lessons = slices.Compact(slices.Sorted(slices.Values(slices.Concat(all[i].Lessons, lessons))))
+		all[i].Lessons = slices.Concat(all[i].Lessons, lessons)
 	}
 	return all, err
 }

@@ -52,7 +52,8 @@ func (p *Parser) literally(sentence string) (*Parser, []Hypothesis) {
 			if slices.ContainsFunc(parsed, func(call calls.Call) bool { return box.Check(call) != nil }) {
 				return p, nil // the tools have changed since
 			}
-			h.Calls, h.Form, h.verbatim = append([]calls.Call{}, parsed...), box.Print(parsed), make([]bool, len(tokens))
+			h.Calls, h.Form = append([]calls.Call{}, parsed...), box.Print(parsed)
+			h.verbatim, h.commanded = make([]bool, len(tokens)), make([]bool, len(tokens))
 		}
 		return p, []Hypothesis{h}
 	} else if a.trained(key) {
@@ -73,6 +74,17 @@ func (p *Parser) worded(s *pipeline.Sentence) (e exact, ok bool) {
 	return e, ok
 }
 
+// Holds reports whether a taught example has a sentence's very words.
+func (p *Parser) Holds(sentence string) bool {
+	if p.amended == nil {
+		return false
+	}
+	key := p.contents.wording(sentence)
+	_, worded := p.amended.worded[key]
+	_, literal := p.amended.literal[key]
+	return worded || literal
+}
+
 func (p *Parser) given(reading pipeline.Sentence, e exact, form string) Hypothesis {
 	n := len(e.symbols)
 	return Hypothesis{
@@ -85,8 +97,9 @@ func (p *Parser) given(reading pipeline.Sentence, e exact, form string) Hypothes
 // leastVote is the weight from which a lesson counts as used.
 const leastVote = 0.05
 
+// usedLessons returns the weightiest first.
 func usedLessons(votes []memory.LessonVote) (ids []int) {
-	for _, vote := range votes {
+	for _, vote := range slices.SortedStableFunc(slices.Values(votes), func(a, b memory.LessonVote) int { return cmp.Compare(b.Weight, a.Weight) }) {
 		if vote.Weight >= leastVote {
 			ids = append(ids, vote.ID)
 		}

@@ -18,7 +18,7 @@ func (p profile) bytes(user string) int {
 	return bytes
 }
 
-// A cache keeps the profiles that were used last, up to a size.
+// A cache keeps the profiles that were used last, up to a size, and always the very last.
 type cache struct {
 	mutex        sync.Mutex
 	profiles     *simplelru.LRU[string, profile]
@@ -47,7 +47,7 @@ func (c *cache) put(user string, p profile) profile {
 		c.bytes -= old.bytes(user)
 	}
 	c.profiles.Add(user, p)
-	for c.bytes += p.bytes(user); c.bytes > c.limit; {
+	for c.bytes += p.bytes(user); c.bytes > c.limit && c.profiles.Len() > 1; {
 		c.profiles.RemoveOldest()
 	}
 	return p

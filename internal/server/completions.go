@@ -31,6 +31,7 @@ const (
 // An exchange is a chat request that got a whole answer.
 type exchange struct {
 	request *chat.Request
+	user    string
 	// Decision is what the model made of it, whoever answered.
 	chat.Decision
 	now time.Time
@@ -41,9 +42,10 @@ type exchange struct {
 
 // concluded hears of every whole answer, before the request's handler returns.
 func (s *Server) concluded(e exchange) {
+	s.observe(e)
 	s.metrics.chatCalls.WithLabelValues(e.by).Add(float64(len(e.calls)))
 	if s.config.LogSentences {
-		s.config.Log.Info("chatted", "user", e.request.User, "sentence", e.Sentence, "answered_by", e.by, "reason", e.Reason,
+		s.config.Log.Info("chatted", "user", e.user, "sentence", e.Sentence, "answered_by", e.by, "reason", e.Reason,
 			"confidence", e.Result.Confidence, "calls", schema.Print(e.calls))
 	}
 }
@@ -58,7 +60,8 @@ func (s *Server) complete(r *request) (any, error) {
 	if e.request, err = chat.Decode(body); err != nil {
 		return nil, err
 	}
-	if err := checkUser(e.request.User); err != nil {
+	e.user = e.request.User
+	if err := checkUser(e.user); err != nil {
 		return nil, err
 	}
 	if given := r.Header.Get(nowHeader); given != "" {
@@ -75,6 +78,7 @@ func (s *Server) complete(r *request) (any, error) {
 	s.metrics.chats.WithLabelValues(e.by, string(e.Reason)).Inc()
 	r.writer.Header().Set("Purport-Reason", string(e.Reason))
 	if e.by == byFallback {
+		s.learner.forwarded.Add(1)
 		return r.relay(func(w http.ResponseWriter, from *http.Request) error {
 			return s.config.Fallback.Complete(w, from, e.request, func(calls []data.Call) {
 				e.calls = calls
@@ -82,6 +86,7 @@ func (s *Server) complete(r *request) (any, error) {
 			})
 		})
 	}
+	s.learner.local.Add(1)
 	e.calls = e.Reply.Calls
 	s.concluded(e)
 	r.writer.Header().Set(answeredByHeader, byLocal)
@@ -112,12 +117,7 @@ func (s *Server) readChat(r *request) (_ []byte, release func(), err error) {
 }
 
 func (s *Server) decider(r *request, e exchange) chat.Decider {
-	m, status := r.model, lessonsCurrent
-	if user := e.request.User; user != "" {
-		var p profile
-		p, status = s.profileFor(r.Context(), r.generation, user)
-		m = r.use(p)
-	}
+	m, status := s.modelFor(r.Context(), r, e.user)
 	parse := func(m *model.Model, sentence string, o model.Options) (model.Result, error) {
 		return holding(r.Context(), s.parseThreads, func() (model.Result, error) {
 			result, err := m.ParseWith(sentence, o)

@@ -20,7 +20,7 @@ type metrics struct {
 	latencies *prometheus.HistogramVec
 	modelInfo *prometheus.GaugeVec
 
-	chats, chatCalls *prometheus.CounterVec
+	chats, chatCalls, learned, checks *prometheus.CounterVec
 
 	sentences, degradedParses, replays, reloads, failedReloads prometheus.Counter
 }
@@ -43,6 +43,8 @@ func (s *Server) newMetrics() metrics {
 	m.sentences = counter("sentences_total", "Sentences parsed.")
 	m.chats = add.NewCounterVec(prometheus.CounterOpts{Name: "chat_requests_total", Help: "Chat requests, by who answered and why."}, []string{"answered_by", "reason"})
 	m.chatCalls = add.NewCounterVec(prometheus.CounterOpts{Name: "chat_calls_total", Help: "Tool calls in whole chat replies."}, []string{"answered_by"})
+	m.learned = add.NewCounterVec(prometheus.CounterOpts{Name: "learning_total", Help: "Answers and disagreements of the fallback, by what came of them."}, []string{"outcome"})
+	m.checks = add.NewCounterVec(prometheus.CounterOpts{Name: "checks_total", Help: "Sure answers that the fallback was asked for too."}, []string{"result"})
 	// A share of no series would be absent rather than 0.
 	m.chats.WithLabelValues(byLocal, string(chat.Sure))
 	m.degradedParses = counter("degraded_parses_total", "Parse requests with stale or unavailable lessons.")

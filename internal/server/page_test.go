@@ -23,7 +23,7 @@ func TestPage(t *testing.T) {
 	}
 	open, locked := start(t, Config{}), start(t, Config{Token: "sesame"})
 	story := exec.CommandContext(t.Context(), "node", "web/story.js",
-		chromium, open.URL, locked.URL, "sesame", cmp.Or(os.Getenv("PURPORT_SCREENSHOTS"), t.TempDir()))
+		chromium, open.URL, locked.URL, "sesame", startOn(t, newSQLite(t), callingModel(), Config{}).URL, cmp.Or(os.Getenv("PURPORT_SCREENSHOTS"), t.TempDir()))
 	if output, err := story.CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, output)
 	}

@@ -28,14 +28,13 @@ type parsed struct {
 type parser func(sentence string) (parsed, error)
 
 func (s *Server) newParser(r *request, user string, o model.Options) (parser, provenance, error) {
-	m, from := r.model, provenance{Model: r.hash}
-	if user != "" {
-		if err := checkUser(user); err != nil {
-			return nil, from, err
-		}
-		p, status := s.profileFor(r.Context(), r.generation, user)
-		m = r.use(p)
-		from = provenance{r.hash, status}
+	if err := checkUser(user); err != nil {
+		return nil, provenance{}, err
+	}
+	m, status := s.modelFor(r.Context(), r, user)
+	from := provenance{Model: r.hash}
+	if user != everyone {
+		from.Lessons = status
 	}
 	return func(sentence string) (parsed, error) {
 		return holding(r.Context(), s.parseThreads, func() (parsed, error) {

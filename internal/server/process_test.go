@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"net/http/httptest"
 	"os"
 	"runtime"
 	"slices"
@@ -14,6 +15,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/purport/purport/data"
 	"github.com/purport/purport/finetune"
 	"github.com/purport/purport/internal/server/servetest"
 	"github.com/purport/purport/internal/server/store"
@@ -68,7 +70,11 @@ func parsesAs(p *servetest.Process, user string, n int) error {
 
 func TestProcessKilledLosesNoAcknowledgedLesson(t *testing.T) {
 	needBinary(t)
-	flags := []string{"-m", saved(t, firstModel()), "--store", newSQLite(t)}
+	fallback := new(answering)
+	fallback.Store(new(dimHall))
+	behind := httptest.NewServer(fallback)
+	defer behind.Close()
+	flags := []string{"-m", saved(t, callingModel()), "--store", newSQLite(t), "--fallback", behind.URL, "--learn", "--min-confidence", "1"}
 	random := rand.New(rand.NewPCG(1, 2))
 	var acknowledged sync.Map // each user's count
 	var total atomic.Int64
@@ -79,7 +85,9 @@ func TestProcessKilledLosesNoAcknowledgedLesson(t *testing.T) {
 			teachers.Go(func() {
 				for n := 0; ; n++ {
 					user := fmt.Sprint(round, teacher, n/10)
-					if _, err := p.Teach(user, nthPair(n%10)); err != nil {
+					// What is learned goes into the same record as what is taught.
+					_, _ = p.Do("POST", completionsPath, chatBody(`"user":"`+user+`"`, "gloom "+dimPair(n%10).New)) // the lesson fails too
+					if _, err := p.Teach(user, dimPair(n%10)); err != nil {
 						return
 					}
 					acknowledged.Store(user, n%10+1)
@@ -92,17 +100,30 @@ func TestProcessKilledLosesNoAcknowledgedLesson(t *testing.T) {
 		teachers.Wait()
 	}
 	p := launch(t, flags...)
+	learned := 0
 	for user, count := range acknowledged.Range {
 		kept := must(p.Lessons(user.(string)))
+		learned += len(kept)
+		kept = slices.DeleteFunc(kept, func(l finetune.Lesson) bool { return l.Observed })
+		learned -= len(kept)
 		for n := range count.(int) {
-			if !slices.ContainsFunc(kept, func(l finetune.Lesson) bool { return l.Pairs[0] == nthPair(n) }) {
+			if !slices.ContainsFunc(kept, func(l finetune.Lesson) bool { return l.Pairs[0] == dimPair(n) }) {
 				t.Errorf("user %q lost lesson %d", user, n)
 			}
 		}
-		check(t, parsesAs(p, user.(string), count.(int)-1))
+		if got := must(p.Parse(user.(string), dimPair(count.(int)-1).New)); len(got.Calls) != 1 || got.Calls[0].Name != "dim" {
+			t.Errorf("user %q gets %s", user, got.Form)
+		}
 	}
 	check(t, p.End(syscall.SIGTERM))
-	t.Logf("%d lessons were acknowledged over %d kills", total.Load(), *kills)
+	if t.Logf("%d lessons were acknowledged and %d learned over %d kills", total.Load(), learned, *kills); learned == 0 {
+		t.Error("nothing was learned meanwhile")
+	}
+}
+
+// dimPair teaches that the nth invented word means "dim".
+func dimPair(n int) data.Pair {
+	return data.Pair{New: servetest.Word(n) + " the hall", Known: "dim the hall"}
 }
 
 func TestProcessHoldsManyUsers(t *testing.T) {

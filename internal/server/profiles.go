@@ -29,6 +29,8 @@ type profile struct {
 	// Both are nil if the server does not have it.
 	on     *generation
 	taught *model.Model
+	// overlay is these over the lessons of all, and alone those for a user who has none.
+	overlay, alone *overlay
 
 	revision store.Revision
 	// asOf is a time at which the store had no later revision.
@@ -42,7 +44,7 @@ func newProfile(lessons *finetune.Lessons, record store.Record, among ...*genera
 	p = profile{lessons: lessons, count: len(lessons.List()), revision: record.Revision, storedBytes: len(record.Lessons)}
 	for _, g := range among {
 		if p.count > 0 && g != nil && g.hash == lessons.Model() {
-			p.on = g
+			p.on, p.overlay, p.alone = g, new(overlay), new(overlay)
 			p.taught, err = lessons.Apply(g.model)
 			break
 		}

@@ -59,6 +59,10 @@ func TestCacheKeepsToItsLimitAndToTheLatest(t *testing.T) {
 		t.Errorf("a check that a replay overtook left %+v", got)
 	}
 	c.put("huge", profile{storedBytes: c.limit})
+	if _, kept := c.get("huge"); !kept {
+		t.Error("lessons that fill the cache would be read again for each parse")
+	}
+	c.put("b", profile{})
 	if users, size := c.size(); size > c.limit {
 		t.Errorf("%d users take %d bytes", users, size)
 	}

@@ -144,7 +144,8 @@ func TestAParseWithoutItsLessonsIsNeverConfident(t *testing.T) {
 	startOn(t, location, firstModel(), Config{}).teach("ann", killIsOff)
 	r := startOn(t, location, secondModel(), Config{Timeout: 3 * time.Second})
 	resume := r.stopTeaching()
-	r.expect(200, `"form":"","confidence":0,"unknown_words":[],"n_best":[{"form":"`+kitchenOn+`","confidence":0}]}]`, "POST", "/v1/parse/batch",
+	r.expect(200, `"form":"","confidence":0,"unknown_words":[],"doubts":[{"kind":"ambiguous","words":[],"message":"your lessons could not be read just now"}],`+
+		`"corrections":[],"n_best":[{"form":"`+kitchenOn+`","confidence":0}]}]`, "POST", "/v1/parse/batch",
 		`{"user": "ann", "sentences": ["turn on the kitchen lights"], "min_confidence": 0.01, "n_best": 1}`)
 	resume()
 	servetest.Eventually(t, "the replay that it began ends", func() bool { return must(r.Metric("replays_total")) == 1 })

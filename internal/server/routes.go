@@ -29,7 +29,7 @@ type route struct {
 type request struct {
 	*http.Request
 	*generation
-	user string // the one that the path names, if any
+	user string // the one that the path names, or else everyone
 	// A relayed reply goes straight to the writer, and is not bound by the server's timeout.
 	writer  *statusWriter
 	untimed context.Context
@@ -43,6 +43,10 @@ func (s *Server) routes() []route {
 		{"GET", "/v1/users/{user}/lessons", nil, false, http.StatusOK, s.listLessons},
 		{"DELETE", "/v1/users/{user}/lessons/{id}", nil, false, http.StatusNoContent, s.forget},
 		{"DELETE", "/v1/users/{user}", nil, false, http.StatusNoContent, s.eraseUser},
+		{"GET", "/v1/learned", nil, false, http.StatusOK, s.listLessons},
+		{"DELETE", "/v1/learned/{id}", nil, false, http.StatusNoContent, s.forget},
+		{"DELETE", "/v1/learned", nil, false, http.StatusNoContent, s.eraseUser},
+		{"GET", "/v1/overview", s.parseQueue, false, http.StatusOK, s.overview},
 		{"POST", completionsPath, s.chatQueue, false, http.StatusOK, s.complete},
 		{"GET", modelsPath, s.chatQueue, false, http.StatusOK, s.listModels},
 		{"POST", "/v1/reload", s.parseQueue, false, http.StatusOK, s.reloadOnRequest},
@@ -115,8 +119,12 @@ func (s *Server) handle(route route) http.HandlerFunc {
 			}
 		}()
 		body, err := s.run(route, call)
+		status := route.status
+		if _, tried := body.(triedReply); tried {
+			status = http.StatusOK
+		}
 		if _, sent := body.(relayed); err == nil && !sent {
-			err = call.reply(call.writer, route.status, body)
+			err = call.reply(call.writer, status, body)
 		}
 		if err != nil {
 			code = s.refuseAt(route.path, call.writer, call.generation, err)

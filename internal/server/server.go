@@ -25,6 +25,8 @@ import (
 // The defaults of Config.
 const (
 	DefaultMaxLessons = 100
+	DefaultMaxLearned = 3000
+	DefaultCheckShare = 0.02
 	DefaultQueue      = 1024
 	DefaultCacheBytes = 256 << 20
 	DefaultTimeout    = 30 * time.Second
@@ -51,6 +53,11 @@ type Config struct {
 	MinConfidence float64
 	// Fallback, if not nil, gets the chat requests that are not answered here.
 	Fallback *chat.Fallback
+	// Learn makes lessons of the fallback's calls, up to MaxLearned for each user and for all. It
+	// also has the fallback check CheckShare of the sure answers, for which zero means none.
+	Learn      bool
+	MaxLearned int
+	CheckShare float64
 
 	Log *slog.Logger
 	// LogSentences logs every parse and lesson, with its user and text.
@@ -70,6 +77,7 @@ type Server struct {
 	loads             singleflight.Group
 	toolSets          *chat.ToolCache
 	started           time.Time
+	learner           learner
 
 	// Each of these bounds the work under way, running or waiting.
 	parseQueue semaphore
@@ -86,6 +94,7 @@ type Server struct {
 func New(m *model.Model, lessons *store.Store, c Config) *Server {
 	c.Threads = cmp.Or(c.Threads, runtime.GOMAXPROCS(0))
 	c.MaxLessons = cmp.Or(c.MaxLessons, DefaultMaxLessons)
+	c.MaxLearned, c.Learn = cmp.Or(c.MaxLearned, DefaultMaxLearned), c.Learn && c.Fallback != nil
 	c.Queue = cmp.Or(c.Queue, DefaultQueue)
 	c.CacheBytes = cmp.Or(c.CacheBytes, DefaultCacheBytes)
 	c.Timeout = cmp.Or(c.Timeout, DefaultTimeout)
@@ -101,6 +110,7 @@ func New(m *model.Model, lessons *store.Store, c Config) *Server {
 	}
 	s.chatQueue, s.largeBodies = make(semaphore, c.Queue), make(semaphore, maxLargeBodies)
 	s.toolSets, s.started = chat.NewToolCache(), time.Now()
+	s.learner.checks = make(semaphore, maxChecks)
 	s.metrics = s.newMetrics()
 	s.install(m)
 	s.handler = s.newMux()
@@ -147,6 +157,12 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	defer cancel()
 	if err := server.Shutdown(ctx); err != nil {
 		return errors.Join(fmt.Errorf("some requests did not finish: %w", err), server.Close())
+	}
+	settled := make(chan struct{})
+	go func() { s.Settle(); close(settled) }()
+	select {
+	case <-settled:
+	case <-time.After(timeout / 6): // what is not learned now is when it is next asked
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/purport/purport/data"
@@ -18,8 +19,10 @@ type teachRequest struct {
 	Examples []struct {
 		Sentence string `json:"sentence"`
 		// Form is a string, or else the JSON of tool calls.
-		Form json.RawMessage `json:"form"`
-		Now  string          `json:"now"`
+		Form    json.RawMessage `json:"form"`
+		Now     string          `json:"now"`
+		Pending []data.Call     `json:"pending"`
+		Asked   []string        `json:"asked"`
 	} `json:"examples"`
 	OnlyThis bool `json:"only_this"`
 	DryRun   bool `json:"dry_run"`
@@ -86,11 +89,11 @@ func (s *Server) teach(r *request) (any, error) {
 const (
 	maxKeyBytes = 255
 	// maxUserExamples bounds the memory that one user's lessons take.
-	maxUserExamples = 5000
+	maxUserExamples = 2000
 )
 
 func (s *Server) checkRoom(lessons *finetune.Lessons) error {
-	list, examples := lessons.List(), 0
+	list, examples := slices.DeleteFunc(lessons.List(), func(l finetune.Lesson) bool { return l.Observed }), 0
 	for _, l := range list {
 		examples += len(l.Examples)
 	}
@@ -129,8 +132,7 @@ func (body *teachRequest) check() (examples []data.Example, err error) {
 		} else if len(e.Form) > maxLessonBytes {
 			return nil, tooLargef("example %d has a form of %d bytes, and the limit is %d", i+1, len(e.Form), maxLessonBytes)
 		}
-		if x.Now != "" {
-			e.Turn = new(data.Turn)
+		if e.Turn = (&data.Turn{Pending: x.Pending, Asked: x.Asked}); x.Now != "" {
 			if e.Turn.Now, err = dates.ParseNow(x.Now); err != nil {
 				return nil, badRequestf(`example %d: "now": %v`, i+1, err)
 			}

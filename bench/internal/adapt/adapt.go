@@ -25,6 +25,8 @@ type Options struct {
 	Vectors string
 	// Quick runs GEO alone, with few lessons for the methods that train.
 	Quick bool
+	// Paper runs the paper's own experiment at its size, and nothing else.
+	Paper bool
 	// Tuning uses the half of the lists that settings are chosen on.
 	Tuning bool
 	// Only, if set, keeps the runs whose key holds all of its words.
@@ -102,7 +104,7 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 	}
 	if err != nil || !o.Sweep.Shard.Whole() {
 		return nil, err
-	} else if len(runs) == 0 {
+	} else if len(runs) == 0 || o.Paper {
 		return report, nil
 	}
 	return report, report.plot(o.Sweep.Dir)
@@ -116,14 +118,17 @@ func exists(path string) bool {
 func isOvernight(set string) bool { return strings.HasPrefix(set, "overnight-") }
 
 func (e *experiment) bases() []Base {
-	bases := []Base{{"geo", "default", "seq"}, {"geo", "paper", "seq"}, {"geo", "paper", "tree"}}
+	if e.Paper {
+		return papersBases()
+	}
+	bases := []Base{{"geo", "default", "seq", false}, {"geo", "paper", "seq", false}, {"geo", "paper", "tree", false}}
 	if e.Quick {
 		return bases
 	}
-	bases = append(bases, Base{"atis", "default", "seq"}, Base{"atis", "paper", "seq"}, Base{"atis", "paper", "tree"})
+	bases = append(bases, Base{"atis", "default", "seq", false}, Base{"atis", "paper", "seq", false}, Base{"atis", "paper", "tree", false})
 	for _, set := range []string{"overnight-calendar", "overnight-publications", "overnight-restaurants"} {
 		if file, _ := e.files(set); exists(file) {
-			bases = append(bases, Base{set, "default", "seq"})
+			bases = append(bases, Base{set, "default", "seq", false})
 		}
 	}
 	return bases
@@ -176,6 +181,14 @@ func (e *experiment) jobs(b Base) (jobs []job) {
 			}
 		}
 	}
+	if e.Paper {
+		// The baseline is tuned from the plain model alone.
+		k, lessons := kind{Name: papersOwn, Lists: []string{"synonyms", "phrases", "more-synonyms"}, Pairs: 5, Draws: 1}, cmp.Or(e.Lessons, papersLessons[b.Set])
+		if add(k, lessons, e.papersMethod()); b.Plain {
+			add(k, lessons, "full")
+		}
+		return jobs
+	}
 	if isOvernight(b.Set) {
 		add(kind{Name: people}, all, auto, bareRule, "rows")
 		return jobs
@@ -213,6 +226,9 @@ func (e *experiment) do(ctx context.Context, j job) (Result, error) {
 	trials, err := s.trialsOf(j)
 	if err != nil {
 		return result, err
+	}
+	if j.Kind.Name == papersOwn { // so that a part of it is a fair sample
+		trials = shuffled(seeded(j.Seed), trials)
 	}
 	trials = trials[:min(len(trials), j.Lessons)]
 	if j.Kind.Name == inARow {

@@ -60,7 +60,7 @@ func (e *experiment) correctionRuns() (runs []sweep.Run[Correction], err error) 
 	for _, set := range sets {
 		add := func(name string, do func(context.Context, *drill) (Correction, error)) {
 			key := fmt.Sprintf("adapt %s minilm %s", set.Name, name)
-			if err != nil || e.Quick || !e.chosen(key) {
+			if err != nil || e.Quick || e.Paper || !e.chosen(key) {
 				return
 			}
 			d := &drill{experiment: e, set: set}

@@ -29,7 +29,7 @@ func (r *Report) String() string {
 	return r.autoTable().Under("### The method auto, on all lessons") +
 		r.rowTable().Under("### Lessons in a row") +
 		r.methodsTable().Under("### All methods, on the same sample of lessons") +
-		r.peopleTable().Under("### Rewordings by people") + correctionTables(r.Corrections)
+		r.peopleTable().Under("### Rewordings by people") + r.papersTable().Under("### The paper's own experiment") + correctionTables(r.Corrections)
 }
 
 // tableOf has a row for each result that cells returns any for.
@@ -89,7 +89,7 @@ func (r *Report) sample(b Base, kind, method string) outcomes {
 func (r *Report) methodsTable() *table.Table {
 	return r.tableOf(func(x Result, _ outcomes) []any {
 		full := r.find(x.Base, x.Kind, "full")
-		if x.Preset != "paper" || full == nil && (x.Method == auto || x.Method == bareRule) {
+		if x.Preset != "paper" || x.Kind == papersOwn || full == nil && (x.Method == auto || x.Method == bareRule) {
 			return nil
 		}
 		all := r.sample(x.Base, x.Kind, x.Method)

@@ -22,9 +22,13 @@ type Base struct {
 	Set     string `json:"set"`
 	Preset  string `json:"preset"`
 	Decoder string `json:"decoder"`
+	// Plain leaves paraphrase attention out.
+	Plain bool `json:"plain,omitempty"`
 }
 
-func (b Base) String() string { return b.Set + " " + b.Preset + " " + b.Decoder }
+func (b Base) String() string {
+	return b.Set + " " + b.Preset + " " + b.Decoder + map[bool]string{true: " plain"}[b.Plain]
+}
 
 // A subject is a base model with its data.
 type subject struct {
@@ -83,6 +87,9 @@ func (e *experiment) subject(ctx context.Context, b Base) (*subject, error) {
 // baseModel trains a model, unless an earlier run has left it in the output folder.
 func (e *experiment) baseModel(ctx context.Context, b Base, examples []data.Example, vectors *data.Vectors) (*model.Model, error) {
 	name := fmt.Sprintf("%s-%s-%s-%d", b.Set, b.Preset, b.Decoder, e.Seed)
+	if b.Plain {
+		name += "-plain"
+	}
 	if vectors != nil {
 		name += "-vectors"
 	}
@@ -97,6 +104,9 @@ func (e *experiment) baseModel(ctx context.Context, b Base, examples []data.Exam
 		return nil, err
 	}
 	options := train.Options{Preset: b.Preset, Decoder: b.Decoder, Seed: e.Seed, Precision: "bf16", Vectors: vectors, Device: e.Device, Threads: e.Sweep.Workers}
+	if b.Plain {
+		options.Pairs = new(0)
+	}
 	if b.Set == "atis" && b.Preset == "paper" {
 		options.Epochs = 30 // of 80: lessons are measured against the model's own accuracy
 	}

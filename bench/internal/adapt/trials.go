@@ -39,6 +39,7 @@ const (
 	exactFive     = "five exact"
 	looseFive     = "five loose"
 	reorderedFive = "five reordered"
+	papersOwn     = "the paper's own"
 	people        = "one by a person"
 )
 
@@ -87,7 +88,7 @@ func (k kind) changes(set string, tuning bool) ([]change, error) {
 				pattern := regexp.MustCompile(known)
 				c.apply = func(s string) string { return strings.Join(strings.Fields(pattern.ReplaceAllString(s, novel)), " ") }
 			}
-			if tuning == (i%2 == 0) || k.Draws > 1 && !tuning {
+			if tuning == (i%2 == 0) || (k.Draws > 1 || k.Name == papersOwn) && !tuning {
 				changes = append(changes, c)
 			}
 		}

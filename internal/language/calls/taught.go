@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"maps"
+	"slices"
 
 	"github.com/purport/purport/data"
 	"github.com/purport/purport/internal/language/schema"
@@ -75,4 +76,24 @@ func (b *Box) Count(seen map[string]Seen, calls []Call) {
 		}
 		seen[c.Name] = Seen{s.Examples + 1, values, s.Common}
 	}
+}
+
+// Explains reports whether a sentence gives all the values of its valid calls. Unless strict, one
+// of the few that a schema lists needs no words of its own.
+func (b *Box) Explains(e data.Example, names *data.Lexicon, strict bool) bool {
+	commands, leftOut := b.Separate([]data.Example{e}, names)
+	for _, command := range commands {
+		parsed, _ := Parse(command.Form)
+		d, err := b.Align(command, NewSentence(command.Sentence, command.Turn, names))
+		for _, c := range parsed {
+			for _, v := range b.Tool(c.Name).Flatten(c.Arguments) {
+				if err != nil || v.Value != nil && !slices.ContainsFunc(d.Fillings, func(f Filling) bool {
+					return f.Slot == v.Slot && plain(f.Value.Value) == plain(v.Value) && (!strict || f.From < f.To)
+				}) {
+					return false
+				}
+			}
+		}
+	}
+	return leftOut == 0
 }

@@ -209,7 +209,7 @@ func (s *sentence) plausible(i int, c candidate) bool {
 		return c.name != "" || c.fit > 0
 	case s.Count(typed) > 0:
 		return c.fit == 2 && (!s.Follows(s.neighbour(i-1), typed) || !s.Follows(typed, s.neighbour(i+1)))
-	case wordclass.Of(typed) == wordclass.Negation, c.name == "" && c.words[0] == typed+"s":
+	case wordclass.Of(typed) == wordclass.Negation, c.slip > usual && wordclass.Of(c.words[0]) == wordclass.Negation, c.name == "" && c.words[0] == typed+"s":
 		return false
 	case wordclass.IsWord(typed) || strings.Contains(typed, "'") || s.IsWord != nil && s.IsWord(typed):
 		return c.slip == usual && (c.fit == 2 || inName)

@@ -25,7 +25,7 @@ const (
 		out of curiosity, out of interest, just curious, just wondering, just checking, i was wondering, i was wondering if, i wonder, i wonder if,
 		tell me, tell me if, tell me whether, let me know whether, remind me whether, any idea, any idea if, check if, check whether, see if,
 		see whether, i'd like to know, i want to know, assistant, computer`
-	closers = `ok, okay, yeah, alright, then, again, at all, i think, i suppose, love, dear, pal, man, dude, friend, my friend, that would be great,
+	closers = `or not, ok, okay, yeah, alright, then, again, at all, i think, i suppose, love, dear, pal, man, dude, friend, my friend, that would be great,
 		that'd be great, would be great, you're a star`
 	// A request is a run of these that opens a sentence, speaks to "you", and has one of the second list.
 	requestWords = `i i'd i'm you you'd you're u it it'd that do is there are be so as to if whether any way a able good kind nice great grateful

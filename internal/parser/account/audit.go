@@ -22,6 +22,7 @@ const (
 	Question
 	Statement
 	Relation    // a number that is brought in as in no example of the form
+	Unit        // a word after a number that no example of the form has there
 	Unsupported // a symbol that no word calls for
 	Unpaired    // an operator applied to what it never was
 	kinds
@@ -29,8 +30,8 @@ const (
 
 // telling has, for each kind, the rate among examples at which one finding leaves even odds.
 var telling = [kinds]float64{
-	Unknown: 0.025, Misplaced: 0.025, Ignored: 0.01, Negation: 0.1, Exception: 0.04, Condition: 0.025,
-	Question: 0.025, Statement: 0.015, Relation: 0.015, Unsupported: 0.015, Unpaired: 0.012,
+	Unknown: 0.018, Misplaced: 0.015, Ignored: 0.01, Negation: 0.1, Exception: 0.04, Condition: 0.025,
+	Question: 0.025, Statement: 0.015, Relation: 0.015, Unit: 0.016, Unsupported: 0.015, Unpaired: 0.012,
 }
 
 // A Finding is one thing that is unaccounted for.
@@ -111,6 +112,15 @@ func (l *Ledger) Audit(p *Parse, understood bool) Audit {
 		switch {
 		case t.kind == free:
 			a.Harmless[t.word] = isPlain(p.Words[t.word]) && !(i > 0 && terms[i-1].word == t.word)
+			continue
+		case t.kind == Unit:
+			if !l.explains(numbers, e) && !l.explains(numbers, l.entry(p.Words[t.word].Stem)) {
+				// A number with the wrong words on both sides is far less likely chance.
+				if last := len(a.Findings) - 1; last >= 0 && a.Findings[last].Kind == Relation && a.Findings[last].Word == t.word-2 {
+					a.Odds, a.Findings[last].Odds = a.Odds+3*a.Findings[last].Odds, 4*a.Findings[last].Odds
+				}
+				find(Unit, t.word, "")
+			}
 			continue
 		case t.kind == Ignored:
 			find(Ignored, t.word, "")

@@ -75,9 +75,10 @@ func Learn(parses []Parse) *Ledger {
 	for _, kind := range []Kind{Exception, Condition, Question} {
 		l.Rates[kind] += looseness * 0.4 * used[kind] / float64(len(parses))
 	}
-	for _, kind := range []Kind{Statement, Relation, Unsupported, Unpaired} {
-		l.Rates[kind] += math.Sqrt(max(0, looseness-0.02)) * 0.04
+	for kind, most := range map[Kind]float64{Statement: 0.04, Unsupported: 0.04, Unpaired: 0.04, Relation: 0.012, Unit: 0.01} {
+		l.Rates[kind] += math.Sqrt(max(0, looseness-0.02)) * most
 	}
+	l.Rates[Misplaced] = max(l.Rates[Misplaced], l.Rates[Unknown]/4) // a few examples have few words to misplace
 	l.learnNames()
 	l.Unseen = float64(alone) / (float64(len(parses)) + 0.5)
 	return l

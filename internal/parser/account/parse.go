@@ -2,6 +2,7 @@ package account
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/purport/purport/internal/language/slips"
 	"github.com/purport/purport/internal/language/wordclass"
@@ -83,8 +84,10 @@ func (p *Parse) terms() []term {
 			mark("except", Exception)
 		case class == wordclass.Condition:
 			mark("if", Condition)
-		case class == wordclass.Relation && i+1 < len(p.Words) && p.Words[i+1].Number:
+		case class == wordclass.Relation && p.isValue(i+1):
 			mark(w.Text+" #", Relation)
+		case class == wordclass.Content && p.isValue(i-1) && w.Text != "and" && w.Text != "or":
+			terms = append(terms, term{" # " + strings.TrimSuffix(w.Stem, "s"), i, Unit})
 		case class == wordclass.Subject && opening && (i == 0 || texts[i-1] != "if" && texts[i-1] != "whether"):
 			mark("states "+w.Text[:1], Statement)
 		case class == wordclass.Subject && (w.Text == "the" || w.Text == "it"):
@@ -96,6 +99,11 @@ func (p *Parse) terms() []term {
 		terms = append(terms, term{w.Stem, i, kind})
 	}
 	return terms
+}
+
+// isValue reports whether there is such a word, and it is a number that the form has.
+func (p *Parse) isValue(i int) bool {
+	return i >= 0 && i < len(p.Words) && p.Words[i].Number && (p.Words[i].Role == confidence.Name || p.Words[i].Role == confidence.Quoted)
 }
 
 // marked reports whether a term always changes a meaning, so that it is never mere wording.

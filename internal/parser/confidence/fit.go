@@ -10,16 +10,20 @@ import (
 // A Case is a parse of a sentence that training did not see.
 type Case struct {
 	Features Features `json:"features"`
-	Right    bool     `json:"right"`
+	// Credit is what other evidence adds to its log odds.
+	Credit float64 `json:"credit,omitempty"`
+	Right  bool    `json:"right"`
 }
 
 // Fit returns the likeliest weights for some cases, under a normal prior with the
 // given mean and precision. It uses Newton's method.
 func Fit(cases []Case, prior Weights, precision float64) Weights {
-	return Weights(fit(prior[:], slices.Repeat([]float64{precision}, len(prior)), len(cases), func(i int) ([]float64, bool) { return cases[i].Features[:], cases[i].Right }))
+	return Weights(fit(prior[:], slices.Repeat([]float64{precision}, len(prior)), len(cases), func(i int) ([]float64, float64, bool) {
+		return cases[i].Features[:], cases[i].Credit, cases[i].Right
+	}))
 }
 
-func fit(prior, precisions []float64, cases int, caseAt func(int) (features []float64, right bool)) []float64 {
+func fit(prior, precisions []float64, cases int, caseAt func(int) (features []float64, credit float64, right bool)) []float64 {
 	const steps = 30
 	w := slices.Clone(prior)
 	for range steps {
@@ -29,8 +33,8 @@ func fit(prior, precisions []float64, cases int, caseAt func(int) (features []fl
 			curvature.SetSym(i, i, precisions[i])
 		}
 		for i := range cases {
-			features, right := caseAt(i)
-			p, x := sigmoid(floats.Dot(w, features)), mat.NewVecDense(len(w), features)
+			features, credit, right := caseAt(i)
+			p, x := sigmoid(floats.Dot(w, features)+credit), mat.NewVecDense(len(w), features)
 			gradient.AddScaledVec(gradient, p-indicator(right), x)
 			curvature.SymRankOne(curvature, p*(1-p), x)
 		}

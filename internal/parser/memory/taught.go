@@ -56,6 +56,16 @@ func (m *Memory) Taught(lessons []Lesson, symbols int) *Memory {
 	return &with
 }
 
+// Negated returns the memory with its lessons' ids negated.
+func (m *Memory) Negated() *Memory {
+	negated := *m
+	negated.lessons = slices.Clone(m.lessons)
+	for i := range negated.lessons {
+		negated.lessons[i] *= -1
+	}
+	return &negated
+}
+
 func (m *Memory) frameNumber(f frame) int32 {
 	return placeIn(&m.Frames, f, func(g frame) bool { return slices.Equal(f.Before, g.Before) && slices.Equal(f.After, g.After) })
 }

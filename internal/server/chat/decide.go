@@ -27,7 +27,7 @@ const (
 // What is said where there is no fallback.
 const (
 	sayAgain    = "I am not sure what you mean. "
-	sayReword   = sayAgain + "Could you put it another way?"
+	askAgain    = "Could you put it another way?"
 	sayNoTool   = "I have no tool for that. What else can I do for you?"
 	sayDropped  = "All right, I will leave that."
 	sayOnlyText = "I can only read text. Could you put it in words?"
@@ -50,6 +50,11 @@ type Decision struct {
 	// Tools are the request's, and Result is the sentence's parse, if it came to one.
 	Tools  []data.Tool
 	Result model.Result
+
+	// prompted says that the request has any other message. The model has the request's tools.
+	prompted bool
+	tools    *toolSet
+	model    *model.Model
 }
 
 // Answers reports whether the reply is as good as a fallback's would be.
@@ -101,6 +106,7 @@ func (d Decider) Decide(ctx context.Context, r *Request) (Decision, error) {
 	}
 
 	d.Model = tools.over(d.Model)
+	decision.prompted, decision.tools, decision.model = len(r.Messages) > 1, tools, d.Model
 	talk := dialogue{Decider: d, request: r, tools: tools}
 	own := talk.recall(messages[:last])
 	adrift := !own && talk.pending == nil // the sentence may go on with something unknown
@@ -180,8 +186,10 @@ func (d *dialogue) answer(result model.Result) (Reason, Reply) {
 	switch {
 	case !sure && d.pending != nil:
 		return Doubt, Reply{Text: sayAgain + d.question}
+	case !sure && len(result.Doubts) > 0 && len(result.Doubts[0].Words) > 0:
+		return Doubt, Reply{Text: "I am not sure what you mean: " + result.Doubts[0].Message + ". " + askAgain}
 	case !sure:
-		return Doubt, Reply{Text: sayReword}
+		return Doubt, Reply{Text: sayAgain + askAgain}
 	case len(result.Calls) == 0 && d.pending != nil:
 		return NoTool, Reply{Text: sayDropped}
 	case len(result.Calls) == 0 || slices.ContainsFunc(result.Calls, withheld):

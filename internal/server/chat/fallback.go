@@ -84,6 +84,26 @@ func (f *Fallback) Complete(w http.ResponseWriter, from *http.Request, r *Reques
 	})
 }
 
+// Ask returns the calls of the fallback's reply to a request that has been answered here.
+func (f *Fallback) Ask(ctx context.Context, r *Request) (calls []data.Call, err error) {
+	from, err := http.NewRequestWithContext(ctx, http.MethodPost, "/", nil)
+	if err != nil {
+		return nil, err
+	}
+	answered := false
+	if err = f.Complete(discarded{}, from, r, func(made []data.Call) { calls, answered = made, true }); err == nil && !answered {
+		err = errors.New("the fallback gave no whole reply")
+	}
+	return calls, err
+}
+
+// A discarded reply goes nowhere.
+type discarded struct{}
+
+func (discarded) Header() http.Header         { return http.Header{} }
+func (discarded) WriteHeader(int)             {}
+func (discarded) Write(b []byte) (int, error) { return len(b), nil }
+
 // ListModels writes the fallback's reply as it arrives, or returns an error and writes nothing.
 // If the reply breaks off it panics with http.ErrAbortHandler, so that the caller's does too.
 func (f *Fallback) ListModels(w http.ResponseWriter, from *http.Request) error {

@@ -151,7 +151,7 @@ func (t *toolSet) build(p *parser.Parser, list json.RawMessage) error {
 		return fmt.Errorf("the tools that are new to the model have %d names, descriptions and values, and the limit is %d; train it with them", texts, maxNewTexts)
 	}
 	if t.parser, err = p.WithTools(changed); err == nil {
-		t.bytes += vectorBytes * (texts + len(contents.Memory.Roots) + 2*len(contents.Pipeline.Tools.Tools))
+		t.bytes += vectorBytes * (texts + 2*len(contents.Pipeline.Tools.Tools))
 	}
 	return err
 }

@@ -9,7 +9,7 @@
  * @param {...(Node | string)} children
  * @returns {HTMLElementTagNameMap[Tag]}
  */
-function element(tag, properties, ...children) {
+export function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children);
   return made;
@@ -70,15 +70,63 @@ function heatCell(weight) {
 }
 
 /**
+ * @param {string} name
+ * @returns {string} an identifier in words
+ */
+export function inWords(name) {
+  return name.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2").replaceAll("_", " ");
+}
+
+/**
+ * @param {unknown} value
+ * @returns {string}
+ */
+function valueInWords(value) {
+  if (Array.isArray(value)) return value.map(valueInWords).join(" and ");
+  if (value === null || typeof value !== "object") return String(value);
+  return Object.entries(value).map(([key, member]) => `${inWords(key)}: ${valueInWords(member)}`).join(", ");
+}
+
+/**
+ * @param {string} form
+ * @param {boolean} calls whether it is tool calls
+ * @returns {string} the form without its notation
+ */
+export function plainly(form, calls) {
+  if (!calls) {
+    const parts = form.match(/"[^"]*"|'[^']*'|[^\s()[\]{},]+/g) ?? [];
+    return parts.map((part) => (/^["']/.test(part) ? part : inWords(part.replace(/^(?:IN|SL):|(?<=.):\p{L}+$/gu, "")))).join(/[([{]/.test(form) ? " · " : " ");
+  }
+  /** @type {{name: string, arguments?: object}[]} */
+  const made = [JSON.parse(form)].flat();
+  const each = made.map((call) => [inWords(call.name), valueInWords(call.arguments ?? {})].filter(Boolean).join(" — "));
+  return each.join("; then ") || "nothing that I can do";
+}
+
+/**
+ * @param {string} text
+ * @param {() => void} act
+ * @returns {HTMLButtonElement} a button that the second click of a double one does not press
+ */
+export function button(text, act) {
+  return element("button", { type: "button", onclick: (event) => event.detail > 1 || act() }, text);
+}
+
+/**
  * @param {Lesson} lesson
- * @param {() => void} undo
+ * @param {boolean} calls whether forms are tool calls
+ * @param {HTMLButtonElement} action
  * @returns {HTMLElement}
  */
-export function lesson({ pairs, learned, problem }, undo) {
-  const lines = pairs.map((pair) => element("p", {}, element("q", {}, pair.new), " means ", element("q", {}, pair.known)));
+export function lesson({ pairs, examples = [], learned, problem }, calls, action) {
+  const MOST = 5;
+  const all = [
+    ...pairs.map((pair) => element("p", {}, element("q", {}, pair.new), " means ", element("q", {}, pair.known))),
+    ...examples.map(({ sentence, form }) => element("p", {}, element("q", {}, sentence), ` means ${problem ? form : plainly(form, calls)}`)),
+  ];
   const note = problem
     ? element("p", { className: "problem" }, `It no longer applies: ${problem}`)
     : element("p", { className: "quiet" }, learned.join("; "));
-  const button = element("button", { type: "button", ariaLabel: `Undo ${pairs[0].new}`, onclick: undo }, "Undo");
-  return element("li", {}, element("div", {}, ...lines, note), button);
+  action.ariaLabel = `${action.textContent} ${pairs[0]?.new ?? examples[0].sentence}`;
+  return element("li", {}, element("div", {}, ...all.slice(0, MOST), note), action);
 }

@@ -1,10 +1,12 @@
-// The dialogue: parse, ask for another wording when unsure, confirm, learn.
+// The dialogue: parse a sentence, say how sure that is, and list the user's lessons.
 
 import * as api from "./api.js";
 import * as draw from "./draw.js";
+import { SURE, find, on, part, run, served, userName } from "./page.js";
+import * as teach from "./teach.js";
 
-/** With less confidence than this, the page asks for another wording. */
-const SURE = 0.7;
+/** With less confidence than this, a guess is not worth showing. */
+const PLAUSIBLE = 0.2;
 
 const LESSONS_WARNINGS = {
   current: "",
@@ -12,121 +14,111 @@ const LESSONS_WARNINGS = {
   unavailable: "This is without your lessons: the server could not load them.",
 };
 
-/**
- * @template {HTMLElement} T
- * @param {string} id
- * @param {new () => T} type
- * @returns {T}
- */
-function find(id, type) {
-  const found = document.getElementById(id);
-  if (found instanceof type) return found;
-  throw new TypeError(`the page has no ${type.name} #${id}`);
-}
-
-/** @param {string} id */
-const part = (id) => find(id, HTMLElement);
 const user = find("user", HTMLInputElement);
 const sentence = find("sentence", HTMLInputElement);
-const known = find("known", HTMLInputElement);
-const token = find("token", HTMLInputElement);
 const meter = find("meter", HTMLMeterElement);
 
-/** The sentence whose parse is on show. */
-let shown = "";
-/** @type {api.Pair | null} What a yes would teach. */
-let proposal = null;
-/** Steps run one after another, so that a slow reply cannot replace a later one. */
-let steps = Promise.resolve();
-
-/** @param {() => Promise<void> | void} step */
-function run(step) {
-  steps = steps.then(async () => {
-    part("error").textContent = "";
-    try {
-      await step();
-    } catch (error) {
-      part("error").textContent = error instanceof Error ? error.message : String(error);
-      if (error instanceof api.TokenError) {
-        part("sign-in").hidden = false;
-        token.focus();
-      }
-    }
-  });
-}
-
-/**
- * @param {string} id
- * @param {string} type
- * @param {() => Promise<void> | void} step
- */
-function on(id, type, step) {
-  part(id).addEventListener(type, (event) => {
-    event.preventDefault();
-    run(step);
-  });
-}
+/** @type {api.Parse | null} The parse that is on show. */
+let shown = null;
+/** @type {{owner: string, lesson: api.Lesson, key: string} | null} The lesson that was undone last. */
+let undone = null;
 
 /**
  * @param {api.Parse} parse
- * @returns {string} why the parse is not to be trusted, or nothing
+ * @returns {string[]} why the parse is not to be trusted
  */
-function doubtOf({ unknown_words, confidence }) {
-  if (unknown_words.length > 0) return `I do not know ${unknown_words.map((word) => `“${word}”`).join(", ")}.`;
-  return confidence < SURE ? "I am not sure." : "";
+function doubtsOf({ doubts, unknown_words, confidence }) {
+  const unknown = unknown_words.length > 0 ? [`I do not know ${unknown_words.map((word) => `“${word}”`).join(", ")}.`] : [];
+  const others = doubts.filter(({ words }) => confidence < SURE && !(words.length > 0 && words.every((word) => unknown_words.includes(word))));
+  return [...unknown, ...others.map(({ message }) => `I am not sure: ${message}.`)];
 }
 
-/** @param {api.Pair | null} pair */
-function propose(pair) {
-  proposal = pair;
-  part("confirm").hidden = !pair;
-}
-
-/** @param {string | null} doubt opens the question with that reason; null closes it */
-function askAgain(doubt) {
-  propose(null);
-  known.value = "";
-  part("doubt").textContent = doubt;
-  part("teach").hidden = doubt === null;
-  part("correct").hidden = doubt !== null;
-}
-
-/**
- * @param {string} text
- * @returns {Promise<api.Parse>}
- */
+/** @param {string} text */
 async function show(text) {
-  const parse = await api.parse(user.value, text);
-  const { explanation } = parse;
-  shown = text;
-  part("model").textContent = parse.model.slice(0, 12);
+  shown = null;
+  teach.close();
+  part("result").hidden = part("details").hidden = true;
+  const parse = await api.parse(userName(), text);
+  const { explanation, confidence } = parse;
   part("error").textContent = LESSONS_WARNINGS[parse.lessons_status ?? "current"];
-  part("result").hidden = part("details").hidden = !explanation;
-  askAgain((explanation && doubtOf(parse)) || null);
-  if (explanation) {
-    const example = explanation.nearest?.[0]?.sentence;
-    part("hint").textContent = example ? `I know sentences like “${example}”.` : "";
-    part("words").replaceChildren(...draw.words(explanation));
-    part("reworded").hidden = explanation.lessons.length === 0;
-    part("form").textContent = parse.form;
-    meter.value = parse.confidence;
-    part("confidence").textContent = draw.percent(parse.confidence);
-    part("tree").replaceChildren(draw.tree(explanation.tree));
-    part("attention").replaceChildren(draw.attention(explanation));
+  if (!explanation) return;
+  shown = parse;
+  const doubts = doubtsOf(parse);
+  const meaning = draw.plainly(parse.form, served.calls);
+  part("words").replaceChildren(...draw.words(explanation));
+  part("reworded").hidden = explanation.lessons.length === 0;
+  part("corrections").textContent = parse.corrections.map(({ typed, read }) => `I read “${typed}” as “${read}”.`).join(" ");
+  part("doubts").replaceChildren(...doubts.map((doubt) => draw.element("li", {}, doubt)));
+  part("meaning").textContent = confidence >= SURE ? meaning : confidence >= PLAUSIBLE ? `My best guess: ${meaning}` : "";
+  part("result").classList.toggle("sure", doubts.length === 0);
+  meter.high = doubts.length === 0 ? SURE : 1; // it is green above that
+  meter.value = confidence;
+  part("confidence").textContent = draw.percent(confidence);
+  part("form").textContent = parse.form;
+  part("tree").replaceChildren(draw.tree(explanation.tree));
+  part("attention").replaceChildren(draw.attention(explanation));
+  part("examples").hidden = true;
+  part("result").hidden = part("details").hidden = false;
+  if (confidence < SURE) teach.open(parse);
+}
+
+async function ask() {
+  part("status").textContent = "";
+  await show(sentence.value);
+  const spoken = draw.element("span", { className: "unseen" }, `${part("doubts").textContent} ${part("meaning").textContent}`);
+  part("status").replaceChildren(shown ? spoken : "That has no words.");
+}
+
+async function describeServer() {
+  const { model, examples, forms, tools, chat } = await api.overview();
+  Object.assign(served, { calls: forms === "tools", labels: forms === "labels", tools });
+  part("model").textContent = model.slice(0, 12);
+  const offer = (/** @type {string} */ text) => draw.button(text, () => {
+    sentence.value = text;
+    sentence.focus();
+    run(ask);
+  });
+  part("example-list").replaceChildren(...examples.map(offer));
+  part("examples").hidden = examples.length === 0 || shown !== null;
+  part("chat").hidden = !chat;
+  if (chat) {
+    const share = (/** @type {number} */ some, /** @type {number} */ all) => `${some} of ${all} (${draw.percent(some / Math.max(all, 1))})`;
+    const agreement = chat.learning ? ` The fallback agreed with ${share(chat.agreed, chat.checked)} that it checked.` : "";
+    part("chat-counts").textContent = `Answered here: ${share(chat.local, chat.local + chat.forwarded)}.${agreement}`;
   }
-  return parse;
+}
+
+async function listLessons() {
+  const owner = userName();
+  /** @type {api.Lesson[]} */
+  let lessons;
+  try {
+    await describeServer();
+    ({ lessons } = await api.listLessons(owner));
+  } catch (error) {
+    part("lessons").replaceChildren();
+    part("no-lessons").hidden = true;
+    part("lost-lessons").hidden = false;
+    throw error;
+  }
+  // A lesson that was undone keeps its place, so that no other slides under the pointer.
+  const gone = undone?.owner === owner ? undone : null;
+  const rows = [...lessons, ...(gone ? [gone.lesson] : [])].sort((a, b) => b.id - a.id).map((lesson) => {
+    const action = lesson === gone?.lesson ? draw.button("Redo", () => run(redo)) : draw.button("Undo", () => run(() => undo(owner, lesson)));
+    const row = draw.lesson(lesson, served.calls, action);
+    row.classList.toggle("undone", lesson === gone?.lesson);
+    return row;
+  });
+  part("lost-lessons").hidden = true;
+  part("no-lessons").hidden = lessons.length > 0;
+  part("lessons").replaceChildren(...rows);
 }
 
 /** @param {string} news what changed the lessons */
 async function refresh(news) {
+  await listLessons();
+  if (shown) await show(shown.sentence);
   part("status").textContent = news;
-  part("lessons").replaceChildren();
-  const owner = user.value;
-  const { lessons, model } = await api.listLessons(owner);
-  part("model").textContent = model.slice(0, 12);
-  part("no-lessons").hidden = lessons.length > 0;
-  part("lessons").append(...lessons.reverse().map((lesson) => draw.lesson(lesson, () => run(() => undo(owner, lesson)))));
-  if (shown) await show(shown);
 }
 
 /**
@@ -134,67 +126,42 @@ async function refresh(news) {
  * @param {api.Lesson} lesson
  */
 async function undo(owner, lesson) {
+  if (undone?.owner === owner && undone.lesson.id === lesson.id) return;
   await api.forget(owner, lesson.id);
+  undone = { owner, lesson, key: api.newKey() };
   sentence.focus();
-  await refresh(`Forgot “${lesson.pairs[0].new}”.`);
+  await refresh(`Forgot “${lesson.pairs[0]?.new ?? lesson.examples?.[0].sentence}”.`);
 }
 
-on("ask", "submit", async () => {
-  part("status").textContent = "";
-  const { explanation, form } = await show(sentence.value);
-  const spoken = Object.assign(document.createElement("span"), { className: "unseen", textContent: form });
-  part("status").replaceChildren(explanation ? spoken : "That has no words.");
-  if (!part("teach").hidden) known.focus();
-});
+async function redo() {
+  if (!undone) return;
+  const { pairs, examples, only_this } = undone.lesson;
+  await api.teach(undone.owner, { ...(examples ? { examples } : { pairs }), only_this }, undone.key);
+  undone = null;
+  sentence.focus();
+  await refresh("Learned it again.");
+}
+
+teach.whenLearned(refresh);
+on("ask", "submit", ask);
+on("retry", "click", () => refresh(""));
 
 on("correct", "click", () => {
-  askAgain("");
-  known.focus();
-});
-
-on("rephrase", "submit", async () => {
-  propose(null);
-  const parse = await api.parse(user.value, known.value);
-  if (parse.unknown_words.length > 0 || !parse.form) {
-    part("hint").textContent = parse.form ? `${doubtOf(parse)} Try other words.` : "That has no words.";
-    known.select();
-    return;
-  }
-  part("hint").textContent = "";
-  part("understood").textContent = parse.form;
-  propose({ new: shown, known: parse.sentence });
-  part("yes").focus();
-});
-
-known.addEventListener("input", () => propose(null));
-
-on("no", "click", () => {
-  propose(null);
-  known.focus();
-  known.select();
-});
-
-on("yes", "click", async () => {
-  if (!proposal) return; // the second half of a double click
-  const lesson = await api.teach(user.value, proposal);
-  propose(null);
-  sentence.focus();
-  sentence.select();
-  await refresh(`Learned ${lesson.learned.join("; ") || "it"}.`);
+  if (shown) teach.open(shown);
+  part("teach").focus();
 });
 
 on("user", "change", () => {
-  localStorage.setItem("user", user.value);
+  localStorage.setItem("user", (user.value = userName()));
   return refresh("");
 });
 
 on("sign-in", "submit", () => {
-  api.useToken(token.value.trim());
+  api.useToken(find("token", HTMLInputElement).value.trim());
   part("sign-in").hidden = true;
   sentence.focus();
   return refresh("");
 });
 
-meter.high = SURE;
 user.value = localStorage.getItem("user") ?? user.value;
 run(() => refresh(""));
