@@ -19,10 +19,8 @@ type kept struct {
 	// Remembered lets it speak for sentences like it, and Literal has its form as text.
 	Remembered bool `json:"remembered,omitempty"`
 	Literal    bool `json:"literal,omitempty"`
-	// Vector is its sentence's, where that is all which the memory needs. Reworded says of
-	// which wording, if rules changed it.
-	Vector   []byte `json:"vector,omitempty"`
-	Reworded string `json:"reworded,omitempty"`
+	// Vector is its sentence's, where that is all which the memory needs.
+	Vector []byte `json:"vector,omitempty"`
 	// Case is how the model did on an observed example, which calibrates it.
 	Case *confidence.RecallCase `json:"case,omitempty"`
 	// Now is when a pair was understood, if forms may have dates.
@@ -110,10 +108,8 @@ func (l *Lessons) amend(ctx context.Context, base *parser.Parser, start *parser.
 	a, err := view.Amend(ctx, tools, taught)
 	return a, func(id int) {
 		for i, t := range taught {
-			if k := owners[i]; t.Lesson == id && k != nil && t.Vector != nil {
-				if k.Vector = slices.Clone(tensorfile.Unsigned(t.Vector)); t.Sentence != t.Typed {
-					k.Reworded = t.Sentence
-				}
+			if k := owners[i]; t.Lesson == id && k != nil && len(t.Vector) > 0 {
+				k.Vector = slices.Clone(tensorfile.Unsigned(t.Vector))
 			}
 		}
 	}, err
@@ -161,25 +157,17 @@ func (l *Lessons) taught(base *parser.Parser, entries []entry, wordings map[stri
 			if e.Kept != nil {
 				k = &e.Kept[i]
 			}
-			t := parser.Taught{Lesson: e.ID, Typed: side.New, Names: lexicons, Literal: k.Literal, Worded: !e.OnlyThis || !k.Literal}
+			t := parser.Taught{Lesson: e.ID, Names: lexicons, Remembered: k.Remembered, Vector: tensorfile.Signed(k.Vector)}
 			if e.Examples != nil {
-				t.Example, t.Remembered, t.Case = e.Examples[i].given(), k.Remembered, k.Case
-			} else {
-				t.Example, t.Worded = Example{Sentence: side.New, Form: e.Forms[i], Now: k.Now}.given(), !e.OnlyThis
-			}
-			if k.Remembered && e.Examples == nil { // in the user's own words, which no rule rewords
-				own := t
-				own.Worded, own.Remembered, own.Vector = false, true, tensorfile.Signed(k.Vector)
-				all, owners = append(all, own), append(owners, k)
-			}
-			// A sentence that rules make too long is past teaching.
-			if t.Sentence, _, err = book.Rewrite(side.New, lexicons); err != nil {
+				t.Example, t.Literal, t.Worded, t.Case = e.Examples[i].given(), k.Literal, k.Remembered || !k.Literal, k.Case
+				all, owners = append(all, t), append(owners, k)
 				continue
-			} else if t.Sentence == k.Reworded || t.Sentence == side.New && k.Reworded == "" {
-				t.Vector = tensorfile.Signed(k.Vector)
 			}
-			if !t.Remembered {
-				k = nil
+			// A pair's sentence is left to its rules, and what they make of it is held to its form.
+			t.Example, t.Released = Example{Sentence: side.New, Form: e.Forms[i], Now: k.Now}.given(), !e.OnlyThis
+			known := parser.Taught{Example: t.Example, Lesson: e.ID, Names: lexicons, Worded: k.Now != "", Literal: k.Now == ""}
+			if known.Sentence, _, err = book.Rewrite(side.New, lexicons); err == nil && !wordings[base.Wording(known.Sentence)] {
+				all, owners = append(all, known), append(owners, nil)
 			}
 			all, owners = append(all, t), append(owners, k)
 		}

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/purport/purport/data"
 	"github.com/purport/purport/internal/language/calls"
 	"github.com/purport/purport/internal/language/dates"
+	"github.com/purport/purport/internal/language/notation"
 	"github.com/purport/purport/internal/language/pipeline"
 	"github.com/purport/purport/internal/lesson"
 	"github.com/purport/purport/internal/parser"
@@ -95,8 +95,9 @@ func (l *Lessons) teachExamples(ctx context.Context, base *parser.Parser, e entr
 			return nil, x.refuse(err)
 		}
 	}
+	var box *calls.Box
 	if forms.Tools != nil {
-		if e.Inferred, err = l.inferTools(before, &e); err != nil {
+		if box, e.Inferred, err = l.inferTools(before, &e); err != nil {
 			return nil, err
 		}
 	}
@@ -104,11 +105,15 @@ func (l *Lessons) teachExamples(ctx context.Context, base *parser.Parser, e entr
 	for i := range e.Examples {
 		e.Examples[i].file, e.Examples[i].line = "", 0
 		e.Kept[i] = kept{Remembered: !e.OnlyThis, Literal: e.OnlyThis && forms.Tools == nil}
+		// Like sentences would lack a value that this one only implies.
+		if x := e.Examples[i]; box != nil && x.Pending == nil && !box.Explains(x.given(), forms.Lexicon(), false) {
+			e.Kept[i] = kept{Literal: true}
+		}
 		if e.Observed && (forms.Tools == nil || e.misfits(forms.Tools) == nil) {
 			e.Kept[i].Case = before.CaseOf(e.Examples[i].given())
 		}
 	}
-	e.Learned = learnedLines(before, &e)
+	e.Learned = e.describe(before, box)
 	next := l.with(base, e, l.tuned)
 	if _, err := next.amendment(ctx, base, l); err != nil {
 		return nil, err
@@ -126,7 +131,10 @@ func checkExample(forms *pipeline.Pipeline, x Example) error {
 	case x.Form == "":
 		return errors.New("the form is empty; write what the sentence means")
 	}
-	_, err = forms.Tokens(x.Form)
+	symbols, err := forms.Tokens(x.Form)
+	if err == nil && forms.Tools == nil && !slices.ContainsFunc(symbols, func(s string) bool { return notation.Nesting(s) == 0 }) {
+		return errors.New("the form has only brackets; write what the sentence means")
+	}
 	return err
 }
 
@@ -155,24 +163,4 @@ func (l *Lessons) holdingAll(ctx context.Context, base *parser.Parser, previous 
 	next := previous.with(base, e, l.tuned)
 	_, err = next.amendment(ctx, base, previous)
 	return next, err
-}
-
-func learnedLines(before *parser.Parser, e *entry) (lines []string) {
-	for _, t := range slices.Concat(e.Tools, e.Inferred) {
-		if box := before.Contents().Pipeline.Tools; box != nil && box.Tool(t.Name) == nil {
-			lines = append(lines, fmt.Sprintf("the tool %q", t.Name))
-		} else if box != nil && !box.Has(t) {
-			lines = append(lines, fmt.Sprintf("other arguments for the tool %q", t.Name))
-		}
-	}
-	switch n := len(e.Examples); {
-	case e.OnlyThis && n == 1:
-		return append(lines, "this sentence alone")
-	case e.OnlyThis:
-		return append(lines, fmt.Sprintf("these %d sentences alone", n))
-	case n == 1:
-		return append(lines, "this sentence, and those like it")
-	default:
-		return append(lines, fmt.Sprintf("these %d sentences, and those like them", n))
-	}
 }

@@ -269,3 +269,60 @@ func TestGoldenLessonsOfVersion2OpenWhole(t *testing.T) {
 		}
 	}
 }
+
+func TestExamplesAndRulesLeaveEachOtherAlone(t *testing.T) {
+	l := teachForms(t, home(), nil, Options{}, "zap the hall lights = "+form("on", "lights", "hall"), "zap the kitchen lights = "+form("off", "lights", "kitchen"))
+	l = mustTeach(t, home(), l, Auto, "zap the lounge lights = is the lounge lights on")
+	l = mustTeach(t, home(), l, Auto, "kill the hall lights = turn off the hall lights")
+	l = teachForms(t, home(), l, Options{}, "kill the hall fan = (slow (fan hall:room))")
+	for sentence, want := range map[string]string{
+		"zap the hall lights": form("on", "lights", "hall"), "zap the kitchen lights": form("off", "lights", "kitchen"),
+		"zap the lounge lights": form("is_on", "lights", "lounge"), "kill the hall lights": form("off", "lights", "hall"),
+		"kill the lounge fan": "(slow (fan lounge:room))", "turn off the lounge fan": form("off", "fan", "lounge"),
+	} {
+		wantForm(t, home(), l, sentence, want)
+	}
+	if learned := l.List()[4].Learned; learned[0] != `the new name "slow"` {
+		t.Errorf("learned %q", learned)
+	}
+}
+
+func TestALessonWithANegationSaysNothingWithoutIt(t *testing.T) {
+	l := teachForms(t, tools(), nil, Options{}, `don't bother waking me = {"name":"cancel_alarm","arguments":{}}`)
+	if r := parse(t, tools(), l, "bother waking me"); r.Calls[0].Name == "cancel_alarm" && r.Confidence >= doubt.ActsAt {
+		t.Errorf("got %s at %.2f", r.Form, r.Confidence)
+	}
+}
+
+func TestAValueThatIsOnlyImpliedStaysWithItsSentenceAndDay(t *testing.T) {
+	monday := time.Date(2027, 1, 4, 9, 0, 0, 0, dates.NoZone)
+	e := data.Example{Sentence: "wake me bright and early", Form: `{"name":"set_alarm","arguments":{"at":"2027-01-05T06:00:00"}}`, Turn: &data.Turn{Now: monday}}
+	l, lesson, err := TeachExamples(t.Context(), tools(), nil, []data.Example{e}, Options{})
+	if err != nil || !slices.Equal(lesson.Learned, []string{"this sentence alone"}) {
+		t.Fatalf("learned %q, %v", lesson.Learned, err)
+	}
+	taught, _ := l.Apply(tools())
+	for days, sure := range []bool{true, false} {
+		if r, _ := taught.ParseWith(e.Sentence, model.Options{Turn: &data.Turn{Now: monday.AddDate(0, 0, days)}}); (r.Confidence >= doubt.ActsAt) != sure {
+			t.Errorf("after %d days: %s at %.2f", days, r.Form, r.Confidence)
+		}
+	}
+}
+
+func TestANewSchemaMayNotBreakAnEarlierLesson(t *testing.T) {
+	l := teachForms(t, tools(), nil, Options{}, `ring Anna = {"name":"phone","arguments":{"who":"Anna"}}`)
+	other := []data.Tool{{Name: "phone", Parameters: []byte(`{"type":"object","properties":{"number":{"type":"string"}}}`)}}
+	if _, _, err := TeachExamples(t.Context(), tools(), l, examplesOf(`ring 555 = {"name":"phone","arguments":{"number":"555"}}`), Options{Tools: other}); !errors.Is(err, ErrRefused) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestLoosePairsForToolCalls(t *testing.T) {
+	l := mustTeach(t, tools(), nil, Auto, "rise and shine = set an alarm", "up and at them = set an alarm")
+	l = mustTeach(t, tools(), l, Auto, "spin jazz = play jazz")
+	wantForm(t, tools(), l, "rise and shine", parse(t, tools(), nil, "set an alarm").Form)
+	wantForm(t, tools(), l, "play spin doctors", parse(t, tools(), nil, "play spin doctors").Form)
+	if learned := mustTeach(t, tools(), nil, Auto, "rise and shine = set an alarm").List()[0].Learned; len(learned) != 1 {
+		t.Errorf("learned %q", learned)
+	}
+}

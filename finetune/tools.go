@@ -49,12 +49,11 @@ func (e *entry) calls(tool string) bool {
 	})
 }
 
-// inferTools returns the definitions that a new entry's calls need beyond the view's and its
+// inferTools returns all the tools, and the definitions that a new entry's calls need beyond the view's and its
 // own, from all the user's examples of those tools. It refuses a call that is still not valid.
-func (l *Lessons) inferTools(view *parser.Parser, e *entry) (inferred []data.Tool, err error) {
-	box, err := boxWith(view.Contents().Pipeline.Tools, e.Tools)
-	if err != nil {
-		return nil, err
+func (l *Lessons) inferTools(view *parser.Parser, e *entry) (box *calls.Box, inferred []data.Tool, err error) {
+	if box, err = boxWith(view.Contents().Pipeline.Tools, e.Tools); err != nil {
+		return nil, nil, err
 	}
 	for _, name := range e.misfits(box) {
 		if slices.ContainsFunc(e.Tools, func(t data.Tool) bool { return t.Name == name }) {
@@ -68,15 +67,20 @@ func (l *Lessons) inferTools(view *parser.Parser, e *entry) (inferred []data.Too
 		}
 		declared, err := boxWith(view.Base().Contents().Pipeline.Tools, toolsOf(l.entries, false))
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		inferred = append(inferred, declared.Infer(name, examples, view.Contents().Pipeline.Lexicon()))
 	}
 	if box, err = boxWith(box, inferred); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if view.Contents().Memory == nil && (inferred != nil || slices.ContainsFunc(e.Tools, func(t data.Tool) bool { return !view.Contents().Pipeline.Tools.Has(t) })) {
-		return nil, lesson.Refusef("a network cannot learn another tool; train with --decoder both or memory")
+		return nil, nil, lesson.Refusef("a network cannot learn another tool; train with --decoder both or memory")
+	}
+	for i := 0; box != view.Contents().Pipeline.Tools && i < len(l.entries); i++ {
+		if earlier := &l.entries[i]; !earlier.Observed && earlier.Problem == "" && earlier.misfits(box) != nil && earlier.misfits(view.Contents().Pipeline.Tools) == nil {
+			return nil, nil, lesson.Refusef("lesson %d calls the tool %q with other arguments; forget it first", earlier.ID, earlier.misfits(box)[0])
+		}
 	}
 	for _, x := range e.Examples {
 		parsed, _ := calls.Parse(x.Form) // it was checked
@@ -85,10 +89,10 @@ func (l *Lessons) inferTools(view *parser.Parser, e *entry) (inferred []data.Too
 			err = errors.Join(err, box.Check(c))
 		}
 		if err != nil {
-			return nil, x.refuse(fmt.Errorf("%w; correct the form or the tools", err))
+			return nil, nil, x.refuse(fmt.Errorf("%w; correct the form or the tools", err))
 		}
 	}
-	return inferred, nil
+	return box, inferred, nil
 }
 
 func boxWith(box *calls.Box, tools []data.Tool) (*calls.Box, error) {

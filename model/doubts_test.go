@@ -50,14 +50,15 @@ func examplesOf(lines ...string) (examples []data.Example) {
 
 func TestAFormMustAccountForItsSentence(t *testing.T) {
 	for sentence, want := range map[string][]string{
-		"Don't turn off the kitchen lights":              {doubt.Negation, "Don't"},
-		"switch off all the lamps except in the bedroom": {doubt.Negation, "except"},
-		"why did you turn off the kitchen lights":        {doubt.Question, "why"},
-		"open the bedroom blinds unless it rains":        {doubt.Condition, "unless"},
-		"turn on the cellar lights":                      {doubt.UnknownName, "cellar"},
-		"turn off the kitchen lights tomorrow":           {doubt.UnusedWords, "tomorrow"},
-		"dim the kitchen lights by 30 percent":           {doubt.UnusedWords, "by 30"},
-		"who painted the mona lisa":                      {doubt.OffTopic},
+		"Don't turn off the kitchen lights":               {doubt.Negation, "Don't"},
+		"switch off all the lamps except in the bedroom":  {doubt.Negation, "except"},
+		"why did you turn off the kitchen lights":         {doubt.Question, "why"},
+		"open the bedroom blinds unless it rains":         {doubt.Condition, "unless"},
+		"until the hall is occupied turn on the hall fan": {doubt.Condition, "until"},
+		"turn on the cellar lights":                       {doubt.UnknownName, "cellar"},
+		"turn off the kitchen lights tomorrow":            {doubt.UnusedWords, "tomorrow"},
+		"dim the kitchen lights by 30 percent":            {doubt.UnusedWords, "by 30"},
+		"who painted the mona lisa":                       {doubt.OffTopic},
 	} {
 		wantDoubt(t, parseHome(t, sentence, model.Options{}), want[0], slices.Clip(append([]string(nil), want[1:]...))...)
 	}
@@ -88,6 +89,10 @@ func TestCopiedTextIsNotMended(t *testing.T) {
 	}
 	wantDoubt(t, mustParse(t, m, "don't dim the kitchen"), doubt.Negation, "don't")
 	wantDoubt(t, mustParse(t, m, "dim the study for 20 minutes"), doubt.UnusedWords)
+	wantDoubt(t, mustParse(t, m, "cancel my alarm for 7 am"), doubt.Negation, "cancel")
+	wantDoubt(t, mustParse(t, m, "undim the hall"), doubt.UnusedWords, "undim")
+	wantDoubt(t, mustParse(t, m, "unbook a table for two"), doubt.Negation, "unbook")
+	wantDoubt(t, mustParse(t, m, "dim the hall by 20 percent"), doubt.UnusedWords, "by 20")
 	wantSure(t, mustParse(t, m, "dim the hall and dim the kitchen"), `[{"name":"dim","arguments":{"room":"hall"}},{"name":"dim","arguments":{"room":"kitchen"}}]`)
 }
 
@@ -135,10 +140,12 @@ func TestAModelOfOneExampleIsSureOfNoOther(t *testing.T) {
 }
 
 func TestAnAddedNameHidesNothing(t *testing.T) {
-	added, _ := data.NewLexicon(data.Name{Phrase: "garage", Constant: "garage:genre"}, data.Name{Phrase: "house", Constant: "house:genre"})
+	added, _ := data.NewLexicon(data.Name{Phrase: "garage", Constant: "garage:genre"}, data.Name{Phrase: "house", Constant: "house:genre"},
+		data.Name{Phrase: "lights", Constant: "lights:genre"})
 	for sentence, want := range map[string]string{
 		"turn on the light in the garage":   "(turn_on (lights garage:room))",
 		"turn off every light in the house": "(turn_off (lights everywhere))",
+		"turn on the hall lights":           "(turn_on (lights hall:room))",
 		"play some house in the garage":     "(play house:genre (speaker garage:room))",
 		"play some garage in the hall":      "(play garage:genre (speaker hall:room))",
 	} {

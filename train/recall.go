@@ -4,14 +4,11 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/purport/purport/data"
 	"github.com/purport/purport/decoder"
 	"github.com/purport/purport/internal/engine/device/open"
 	"github.com/purport/purport/internal/language/pipeline"
-	"github.com/purport/purport/internal/language/text"
 	"github.com/purport/purport/internal/parser"
 	"github.com/purport/purport/internal/parser/memory"
 	"github.com/purport/purport/internal/parser/pretrained"
@@ -193,13 +190,11 @@ func describe(ctx context.Context, c *parser.Contents, instances []pipeline.Inst
 func labelNames(p *pipeline.Pipeline, instances []pipeline.Instance) (names []pipeline.Instance) {
 	seen := map[string]bool{}
 	for _, instance := range instances {
-		label := p.Write(instance.Symbols, nil, instance.Sentence)
-		if seen[label] || !strings.ContainsFunc(label, unicode.IsLetter) {
-			continue
-		}
-		seen[label] = true
-		if readings, err := p.Read(text.InWords(label)); err == nil && len(readings[0].Words) > 0 {
-			names = append(names, pipeline.Instance{Sentence: readings[0], Symbols: instance.Symbols})
+		if label := instance.Symbols[0]; !seen[label] {
+			seen[label] = true
+			if name, ok := p.NameOf(instance); ok {
+				names = append(names, name)
+			}
 		}
 	}
 	return names

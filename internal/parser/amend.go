@@ -3,8 +3,10 @@ package parser
 import (
 	"context"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/purport/purport/data"
 	"github.com/purport/purport/internal/language/calls"
@@ -45,6 +47,7 @@ type exact struct {
 	lesson  int
 	symbols []string
 	form    string
+	day     string // on which a text with a date in it was taught
 }
 
 // A Taught example is one of a lesson's.
@@ -54,8 +57,8 @@ type Taught struct {
 	// Worded has the same words give the form, with any names. Literal has just this sentence
 	// give it. Remembered lets it speak for like sentences.
 	Worded, Literal, Remembered bool
-	// Typed is the sentence before any rules reworded it.
-	Typed string
+	// Released takes its words from any earlier example, and leaves them to rules.
+	Released bool
 	// Vector, if set, saves reading the sentence where its words need no vectors.
 	Vector []int8
 	Names  []*data.Lexicon
@@ -100,20 +103,25 @@ func (p *Parser) Amend(ctx context.Context, tools []data.Tool, examples []Taught
 		if e.Case != nil {
 			a.cases, a.recall = append(a.cases, *e.Case), nil
 		}
-		if key := c.wording(e.Typed); e.Literal {
-			a.literal[key] = exact{lesson: e.Lesson, form: e.Form}
-		} else if e.Worded {
-			delete(a.literal, key)
-		}
+		a.keepLiteral(c, e)
 		for k := range prepared {
+			if e.Released {
+				delete(a.worded, wordingOf(&prepared[k].Sentence))
+			}
 			if e.Worded && (e.Turn == nil || e.Turn.Pending == nil) {
 				a.worded[wordingOf(&prepared[k].Sentence)] = exact{lesson: e.Lesson, symbols: prepared[k].Symbols}
 			}
-			if e.Remembered {
-				instances, owners = append(instances, &prepared[k]), append(owners, e)
+			if !e.Remembered {
+				continue
 			}
-			if e.Remembered {
-				statements = append(statements, c.Statements(prepared[k : k+1])[0])
+			instances, owners = append(instances, &prepared[k]), append(owners, e)
+			statements = append(statements, c.Statements(prepared[k : k+1])[0])
+			// A new label's name is an example of it, as in training.
+			if label := prepared[k].Symbols[0]; c.Pipeline.Labels() && c.Memory != nil && c.Symbols.ID(label) == vocab.Unknown && a.id(label) == vocab.Unknown {
+				a.symbols = append(a.symbols, label)
+				if name, ok := c.Pipeline.NameOf(prepared[k]); ok {
+					instances, owners = append(instances, &name), append(owners, &Taught{Lesson: e.Lesson})
+				}
 			}
 		}
 	}
@@ -156,6 +164,25 @@ func (p *Parser) amendment() *Amendment {
 	}
 	return a
 }
+
+// keepLiteral holds an example's own sentence to its form, whatever later ones with other names
+// say. Where a sentence may have dates, only its words can be held.
+func (a *Amendment) keepLiteral(c *Contents, e *Taught) {
+	key, own := c.wording(e.Sentence), exact{lesson: e.Lesson, form: e.Form}
+	dated := c.Pipeline.Tools != nil || c.Pipeline.Dated != nil
+	if dated && datePattern().MatchString(e.Form) {
+		own.day = dayOf(e.Turn)
+	}
+	switch {
+	case e.Turn != nil && e.Turn.Pending != nil:
+	case e.Literal, e.Worded && c.Pipeline.Tools == nil && own.day == "":
+		a.literal[key] = own
+	case e.Worded, e.Released:
+		delete(a.literal, key)
+	}
+}
+
+var datePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d{4}-\d\d-\d\d`) })
 
 // Beneath returns the amendment with its lessons' ids negated, for another's to be added.
 func (a *Amendment) Beneath() *Amendment {

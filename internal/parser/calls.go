@@ -125,6 +125,9 @@ func (p *Parser) parseCalls(whole pipeline.Sentence, tokens []text.Token, o Opti
 	s.Tokens, s.Settings = tokens, o.Dates
 	failure := p.inSession(func(session *session) {
 		w := &witness{session: session, parser: p, toolkit: c.toolkit(), beam: cmp.Or(o.Beam, c.Decoding.Beam), heard: map[*calls.Sentence]*hearing{}}
+		if c.Memory != nil {
+			session.memory.Use(p.memory().With(w.toolkit.names))
+		}
 		var readings []calling.Reading
 		caller := w.toolkit.Caller
 		if p.amended != nil {

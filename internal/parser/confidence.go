@@ -6,7 +6,9 @@ import (
 
 	"github.com/purport/purport/internal/language/calls"
 	"github.com/purport/purport/internal/language/doubt"
+	"github.com/purport/purport/internal/language/schema"
 	"github.com/purport/purport/internal/language/vocab"
+	"github.com/purport/purport/internal/language/wordclass"
 	"github.com/purport/purport/internal/parser/account"
 	"github.com/purport/purport/internal/parser/confidence"
 )
@@ -88,6 +90,16 @@ func (p *Parser) restsOnValues(h *Hypothesis, a account.Audit) bool {
 	return h.Calls != nil && a.Explained == 0 && a.New > 0 && slices.Max(h.Sources) >= 0 && !p.described(h)
 }
 
+// lacksText reports whether an unknown word ends the sentence of a call that could take it as
+// text, and has no argument.
+func (p *Parser) lacksText(h *Hypothesis, word int) bool {
+	if len(h.Calls) == 0 || word < len(h.Reading.Words)-1 || wordclass.IsWord(h.Reading.Copies[word]) {
+		return false
+	}
+	last := h.Calls[len(h.Calls)-1]
+	return len(last.Arguments) == 0 && slices.ContainsFunc(p.contents.Pipeline.Tools.Tool(last.Name).Slots, func(s *schema.Slot) bool { return s.Type == schema.Text })
+}
+
 // credit returns what a clean audit adds to the log odds of a network's form.
 func (p *Parser) credit(a account.Audit) float64 {
 	if ledger := p.ledger(); ledger != nil && a.Odds < negligible {
@@ -114,7 +126,7 @@ func (p *Parser) assess(h *Hypothesis) assessment {
 	}
 	odds := max(0, a.audit.Odds-usualOdds)
 	for i, f := range a.audit.Findings {
-		if f.Kind == account.Unknown && p.restsOnValues(h, a.audit) {
+		if f.Kind == account.Unknown && (p.restsOnValues(h, a.audit) || p.lacksText(h, f.Word)) {
 			a.audit.Findings[i].Odds, odds = f.Odds+0.5, odds+0.5
 		}
 	}

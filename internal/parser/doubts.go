@@ -21,6 +21,7 @@ var wordings = map[account.Kind]doubt.Doubt{
 	account.Ignored:     {Kind: doubt.UnusedWords, Message: "%s would be left out"},
 	account.Negation:    {Kind: doubt.Negation, Message: "%s may reverse the meaning"},
 	account.Exception:   {Kind: doubt.Negation, Message: "%s may make an exception"},
+	account.Undoing:     {Kind: doubt.Negation, Message: "%s may reverse the meaning"},
 	account.Condition:   {Kind: doubt.Condition, Message: "%s may set a condition"},
 	account.Question:    {Kind: doubt.Question, Message: "%s may start a question of another kind"},
 	account.Unsupported: {Kind: doubt.Unsupported, Message: "nothing in the sentence calls for %s"},

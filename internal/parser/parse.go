@@ -77,15 +77,20 @@ func (p *Parser) Parse(sentence string, o Options) ([]Hypothesis, error) {
 	if o.Beam < 0 || o.NBest < 0 || max(o.Beam, o.NBest) > MaxBeam {
 		return nil, fmt.Errorf("the beam and the number of forms must be between 1 and %d", MaxBeam)
 	}
-	if o.Turn == nil || len(o.Turn.Pending) == 0 {
-		var taught []Hypothesis
-		if p, taught = p.literally(sentence); taught != nil {
-			return taught, nil
-		}
+	p, taught := p.literally(sentence, o)
+	if taught != nil {
+		return taught, nil
 	}
 	reworded, lessons, err := p.Reword(sentence, o.Lexicons)
 	if err != nil {
 		return nil, err
+	} else if reworded != sentence && p.holds(sentence, o.Lexicons) { // an example goes before any rule
+		reworded, lessons = sentence, nil
+	} else if reworded != sentence {
+		if p, taught = p.literally(reworded, o); taught != nil {
+			taught[0].Lessons = append(taught[0].Lessons, lessons...)
+			return taught, nil
+		}
 	}
 	all, err := p.parseAsWorded(reworded, o)
 	if len(all) > 0 && reworded != sentence && !p.rewriter.Quotes(lessons) {

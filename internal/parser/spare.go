@@ -24,18 +24,18 @@ func spare(typed string, h *Hypothesis) string {
 		return false
 	}
 	var spared strings.Builder
-	done, applied := 0, map[string]bool{}
+	done := 0
 	for _, d := range differences(before, after) {
 		changed := after[d.after[0]:d.after[1]]
 		if len(changed) == 0 || d.before[0] == d.before[1] {
 			continue
 		}
-		// The new word may itself have ended the text, if its rule has done its work already.
+		// The new word may itself have ended the text, if the sentence has that already.
 		near := changed
-		if applied[changed[0].Word] {
+		if slices.ContainsFunc(after[:d.after[0]], func(t text.Token) bool { return t.Word == changed[0].Word }) {
 			near = after[max(0, d.after[0]-1):min(len(after), d.after[1]+1)]
 		}
-		if applied[changed[0].Word] = true; slices.ContainsFunc(near, inCopy) {
+		if slices.ContainsFunc(near, inCopy) {
 			spared.WriteString(reworded[done:changed[0].Start] + typed[before[d.before[0]].Start:before[d.before[1]-1].End])
 			done = changed[len(changed)-1].End
 		}

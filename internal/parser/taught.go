@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"time"
 
+	"github.com/purport/purport/data"
 	"github.com/purport/purport/decoder"
 	"github.com/purport/purport/internal/language/calls"
 	"github.com/purport/purport/internal/language/lattice"
@@ -27,9 +29,6 @@ func (p *Parser) memory() *memory.Memory {
 	if m != nil && p.amended != nil {
 		m = p.amended.memory
 	}
-	if m != nil && p.contents.Pipeline.Tools != nil {
-		return m.With(p.contents.toolkit().names)
-	}
 	return m
 }
 
@@ -37,9 +36,9 @@ func courtesiesOf(s *pipeline.Sentence) []wordclass.Run { return wordclass.Court
 
 // literally returns the form that was taught for just this sentence, if any. Otherwise it returns
 // the parser to go on with, which for a training sentence has no taught examples.
-func (p *Parser) literally(sentence string) (*Parser, []Hypothesis) {
+func (p *Parser) literally(sentence string, o Options) (*Parser, []Hypothesis) {
 	a, c := p.amended, p.contents
-	if a == nil || a.trained == nil {
+	if a == nil || a.trained == nil || o.Turn != nil && len(o.Turn.Pending) > 0 {
 		return p, nil
 	}
 	key := c.wording(sentence)
@@ -55,6 +54,7 @@ func (p *Parser) literally(sentence string) (*Parser, []Hypothesis) {
 			h.Calls, h.Form = append([]calls.Call{}, parsed...), box.Print(parsed)
 			h.verbatim, h.commanded = make([]bool, len(tokens)), make([]bool, len(tokens))
 		}
+		h.Doubtful = e.day != "" && e.day != dayOf(o.Turn) // "tomorrow" is another day now
 		return p, []Hypothesis{h}
 	} else if a.trained(key) {
 		plain := *p
@@ -75,15 +75,18 @@ func (p *Parser) worded(s *pipeline.Sentence) (e exact, ok bool) {
 }
 
 // Holds reports whether a taught example has a sentence's very words.
-func (p *Parser) Holds(sentence string) bool {
+func (p *Parser) Holds(sentence string) bool { return p.holds(sentence, nil) }
+
+func (p *Parser) holds(sentence string, lexicons []*data.Lexicon) bool {
 	if p.amended == nil {
 		return false
 	}
-	key := p.contents.wording(sentence)
-	_, worded := p.amended.worded[key]
-	_, literal := p.amended.literal[key]
-	return worded || literal
+	readings, _ := p.contents.Pipeline.Read(sentence, lexicons...) // one that is too long has none
+	_, literal := p.amended.literal[p.contents.wording(sentence)]
+	return literal || slices.ContainsFunc(readings, func(s pipeline.Sentence) bool { _, ok := p.worded(&s); return ok })
 }
+
+func dayOf(turn *data.Turn) string { return calls.Now(turn).Format(time.DateOnly) }
 
 func (p *Parser) given(reading pipeline.Sentence, e exact, form string) Hypothesis {
 	n := len(e.symbols)

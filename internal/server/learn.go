@@ -65,6 +65,7 @@ func (s *Server) check(e exchange) {
 		return
 	}
 	s.metrics.checks.WithLabelValues("disagreed").Inc()
+	e.calls = calls
 	s.enqueue(e)
 }
 
@@ -114,7 +115,8 @@ func (s *Server) learn(batch []exchange) {
 			for i := 0; i < len(batch) && err == nil; i++ {
 				if batch[i].by == byLocal {
 					lessons, outcomes[i], err = withdraw(ctx, m, lessons, batch[i])
-				} else {
+				}
+				if outcomes[i] == "" && err == nil { // an error that no lesson made is corrected by one
 					lessons, outcomes[i], err = s.learnFrom(ctx, m, lessons, batch[i])
 				}
 			}
@@ -170,5 +172,5 @@ func withdraw(ctx context.Context, m *model.Model, lessons *finetune.Lessons, e 
 			return lessons, "withdrawn", err
 		}
 	}
-	return lessons, "kept", nil
+	return lessons, "", nil
 }

@@ -112,8 +112,9 @@ func TestOnlyACallThatItsSentenceExplainsIsLearned(t *testing.T) {
 	p.ask(`play{"music":"ska"}`, "", "what is ska", "A kind of music.", "go on, blast that out")
 	p.ask(`play{"music":"ska"}`, "", "blast something out")
 	p.ask(`dim{"room":"moon"}`, "", "bring gloom upon the moon")
+	p.ask(`play{}`, `"messages":[{"role":"system","content":"The usual is music."},{"role":"user","content":"the usual"}]`)
 	p.ask(`launch{}`, "", "bring gloom")
-	if list := p.learned("/v1/learned"); len(list) > 0 || must(p.Metric(`learning_total{outcome="unfit"}`)) != 5 {
+	if list := p.learned("/v1/learned"); len(list) > 0 || must(p.Metric(`learning_total{outcome="unfit"}`)) != 6 {
 		t.Errorf("got %+v", list)
 	}
 }

@@ -92,7 +92,7 @@ func TestRunDrawsItsPlotsAndResumes(t *testing.T) {
 			if text := report.String(); !strings.Contains(text, "### All methods") || strings.Contains(text, "by people") {
 				t.Errorf("the report has other tables than its runs fill:\n%s", text)
 			}
-			if first := report.find(Base{"geo", "paper", "seq"}, exactFive, auto)[0]; first.Reference != 1 || first.last().Accuracy != 1 || first.Broken != 0 {
+			if first := report.find(Base{Set: "geo", Preset: "paper", Decoder: "seq"}, exactFive, auto)[0]; first.Reference != 1 || first.last().Accuracy != 1 || first.Broken != 0 {
 				t.Errorf("auto: %+v", first)
 			}
 		}

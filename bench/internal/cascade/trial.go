@@ -99,7 +99,11 @@ func (t trial) send(ctx context.Context, s *server.Server, fallback *chat.Fallba
 	for i, tool := range t.tools {
 		tools[i] = map[string]any{"type": "function", "function": tool}
 	}
-	body := schema.Print(map[string]any{"model": "purport", "temperature": 0, "max_tokens": 128, "tools": tools, "messages": []any{map[string]string{"role": "user", "content": e.Sentence}}})
+	fields := map[string]any{"model": "purport", "tools": tools, "messages": []any{map[string]string{"role": "user", "content": e.Sentence}}}
+	if t.fallback == actual { // a small model would rather chat
+		fields["tool_choice"], fields["temperature"], fields["max_tokens"] = "required", 0, 128
+	}
+	body := schema.Print(fields)
 	request, reply := httptest.NewRequestWithContext(ctx, "POST", "http://127.0.0.1/v1/chat/completions", strings.NewReader(body)), httptest.NewRecorder()
 	if e.Turn != nil {
 		request.Header.Set("Purport-Now", dates.FormatNow(e.Turn.Now))

@@ -58,14 +58,14 @@ func (f Finder) score(tokens []text.Token, mentions []Mention) {
 	for i := range mentions {
 		if m := &mentions[i]; m.extra {
 			if rival, ok := f.rival(tokens, mentions, m); ok {
-				m.score = min(m.score, rival+1)
+				m.score = min(m.score, rival-2)
 			}
 		}
 	}
 }
 
 // rival returns the score of what an added name would hide: a name of another type, or
-// everyday words. Both readings must then reach the decoder.
+// everyday words. Both readings must then reach the decoder, the familiar one ahead.
 func (f Finder) rival(tokens []text.Token, all []Mention, added *Mention) (score float64, found bool) {
 	for _, m := range all {
 		if !m.extra && m.Start == added.Start && m.End == added.End {

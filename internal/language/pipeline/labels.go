@@ -2,12 +2,15 @@ package pipeline
 
 import (
 	"fmt"
+	"strings"
+	"unicode"
 
 	"github.com/purport/purport/data"
 	"github.com/purport/purport/internal/language/corpus"
 	"github.com/purport/purport/internal/language/label"
 	"github.com/purport/purport/internal/language/notation"
 	"github.com/purport/purport/internal/language/reading"
+	"github.com/purport/purport/internal/language/text"
 )
 
 // Labels reports whether the forms are plain labels. Each is then one symbol, and a
@@ -60,4 +63,14 @@ func onlyFirstIsAlone(samples []corpus.Sample) bool {
 		}
 	}
 	return len(counts) > 2
+}
+
+// NameOf returns an instance whose sentence is the name of another's label, if that has letters.
+func (p *Pipeline) NameOf(labelled Instance) (name Instance, ok bool) {
+	label := p.Write(labelled.Symbols, nil, labelled.Sentence)
+	readings, err := p.Read(text.InWords(label))
+	if err != nil || len(readings[0].Words) == 0 || !strings.ContainsFunc(label, unicode.IsLetter) {
+		return name, false
+	}
+	return Instance{readings[0], labelled.Symbols}, true
 }

@@ -134,7 +134,7 @@ func (s *sentence) edits(typed []rune, yield func(string, slip)) {
 			}
 			switch {
 			case other == letter, i == last && edge:
-			case !edge && (beside(letter, other) || isVowel(letter) && isVowel(other)):
+			case !edge && (beside(letter, other) || len(typed) > 4 && isVowel(letter) && isVowel(other)):
 				yield(edited(i, i+1, other), nearby)
 			default:
 				yield(edited(i, i+1, other), stray)

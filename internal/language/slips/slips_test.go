@@ -78,10 +78,11 @@ func TestSlipsAreMended(t *testing.T) {
 }
 
 func TestOtherWordsAreLeftAlone(t *testing.T) {
-	for _, m := range []*Mender{mender(t), mender(t, "block", "wall", "pan", "closed", "locks", "unlock", "atypical", "clock")} {
+	for _, m := range []*Mender{mender(t), mender(t, "block", "wall", "pan", "closed", "locks", "unlock", "atypical", "hill")} {
 		for _, sentence := range []string{
 			"unlock the back door", "block the back door", "closed the hall window", "turn off the wall lights", "turn on the hall pan",
 			"turn no the hall fan", "the brightness of the lights", "an atypical day", "locks the back door", "turn off the two lights",
+			"turn off the hill lights",
 		} {
 			if got := corrected(m, sentence); got != "" {
 				t.Errorf("%q: %s", sentence, got)

@@ -16,6 +16,7 @@ const (
 	Light           // an article or the like, which changes nothing
 	Negation        // reverses what follows
 	Exception       // takes something out of it
+	Undoing         // a verb that takes back what follows
 	Condition       // makes it depend on something else
 	Relation        // a preposition
 	// These make a question of a sentence that they open.
@@ -34,6 +35,7 @@ var classes = sync.OnceValue(func() map[string]Class {
 		Negation: `not no never nor neither none nothing nobody cannot dont doesnt didnt isnt arent wasnt werent cant couldnt
 			wont wouldnt shouldnt mustnt neednt havent hasnt aint`,
 		Exception: "except excluding besides but apart without instead rather",
+		Undoing:   "cancel stop quit undo delete remove forget skip avoid disable deactivate",
 		Condition: "if unless until till til when whenever while once provided",
 		Relation:  "to at in on of for by from with after before within over under above below around about between into during since",
 		Asking:    "what what's whats which where where's who who's whose why how how's",

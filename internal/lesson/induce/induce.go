@@ -48,7 +48,7 @@ func (s *Student) Learn(ctx context.Context) (learned Learned, err error) {
 	f, evident := l.substitution(pairs)
 	if evident {
 		l.phrases = []finding{f}
-	} else {
+	} else if len(pairs) > 1 || s.Parser.Contents().Memory == nil { // a memory carries one pair over better than a guess at its words
 		l.learnPhrases(ctx, l.learnReorderings())
 		if len(pairs) == 1 { // it may show new words or a new order, so both are kept
 			l.learnTemplate(&pairs[0], reorders)

@@ -18,6 +18,7 @@ const (
 	Ignored               // a name or number that the form lacks
 	Negation
 	Exception
+	Undoing
 	Condition
 	Question
 	Statement
@@ -30,7 +31,7 @@ const (
 
 // telling has, for each kind, the rate among examples at which one finding leaves even odds.
 var telling = [kinds]float64{
-	Unknown: 0.018, Misplaced: 0.015, Ignored: 0.01, Negation: 0.1, Exception: 0.04, Condition: 0.025,
+	Unknown: 0.018, Misplaced: 0.015, Ignored: 0.01, Negation: 0.1, Exception: 0.04, Undoing: 0.02, Condition: 0.025,
 	Question: 0.025, Statement: 0.015, Relation: 0.015, Unit: 0.016, Unsupported: 0.015, Unpaired: 0.012,
 }
 
@@ -125,11 +126,17 @@ func (l *Ledger) Audit(p *Parse, understood bool) Audit {
 		case t.kind == Ignored:
 			find(Ignored, t.word, "")
 			continue
+		case t.kind == Misplaced && !e.known() && l.opposes(t.key, numbers):
+			find(Negation, t.word, "")
 		case t.kind == Misplaced && !e.known():
 			a.New++
 			find(Unknown, t.word, "")
 		case !l.explains(numbers, e) && (t.marked() || e.standsBeyond(numbers)) && !l.turned(t.key, terms, numbers):
 			find(t.kind, t.word, "")
+			// However loose the examples are, these say something that none of them does.
+			if f := &a.Findings[len(a.Findings)-1]; !e.known() && (t.kind == Relation || t.key == " asks did" || t.key == " asks why") {
+				a.Odds, f.Odds = a.Odds+1, f.Odds+1
+			}
 		case l.explains(numbers[:len(p.Symbols)], e):
 			a.Explained++
 		}
@@ -142,10 +149,22 @@ func (l *Ledger) Audit(p *Parse, understood bool) Audit {
 			find(Unsupported, -1, p.Symbols[i].Text)
 		}
 	}
+	if l.unturned(terms, numbers) {
+		const odds = 5
+		a.Findings, a.Odds = append(a.Findings, Finding{Unsupported, -1, p.Symbols[0].Text, odds}), a.Odds+odds
+	}
 	if i := slices.IndexFunc(p.Pairings, func(pairing [2]string) bool { return !l.has(pairingHash(pairing)) }); i >= 0 {
 		find(Unpaired, -1, p.Pairings[i][0]+" of "+p.Pairings[i][1])
 	}
 	return a
+}
+
+// opposes reports whether a word is the opposite of one that stands for a part of the form.
+func (l *Ledger) opposes(word string, symbols []int32) bool {
+	return slices.ContainsFunc([]string{"un", "dis", "de", "non", "non-"}, func(prefix string) bool {
+		rest, found := strings.CutPrefix(word, prefix)
+		return found && len(rest) > 3 && l.explains(symbols[:len(symbols)-1], l.entry(rest))
+	})
 }
 
 // otherNumber returns the known singular or plural of an unknown word, or else the word.
@@ -172,7 +191,7 @@ func (l *Ledger) leads(p *Parse, word int) bool {
 			start = run.To
 		}
 	}
-	if word != start || word+1 == len(p.Words) || len(p.Symbols) == 0 || wordclass.Of(texts[word]) != wordclass.Content {
+	if word != start || word+1 == len(p.Words) || len(p.Symbols) == 0 || wordclass.IsWord(texts[word]) {
 		return false
 	}
 	root := l.number(p.Symbols[0].Text)

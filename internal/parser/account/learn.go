@@ -72,7 +72,7 @@ func Learn(parses []Parse) *Ledger {
 	}
 	// Loosely worded examples show only a few of the turns that each form is said with.
 	looseness := min(1, l.Rates[Unknown]+l.Rates[Misplaced])
-	for _, kind := range []Kind{Exception, Condition, Question} {
+	for _, kind := range []Kind{Exception, Undoing, Condition, Question} {
 		l.Rates[kind] += looseness * 0.4 * used[kind] / float64(len(parses))
 	}
 	for kind, most := range map[Kind]float64{Statement: 0.04, Unsupported: 0.04, Unpaired: 0.04, Relation: 0.012, Unit: 0.01} {

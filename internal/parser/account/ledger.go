@@ -31,6 +31,7 @@ type Ledger struct {
 type turn struct {
 	keys   []string
 	symbol int32
+	words  []string // the lesson's others
 }
 
 // An entry is how often a term occurs, and how those occurrences are shared among symbols.
@@ -159,9 +160,27 @@ func (l *Ledger) add(p *Parse) {
 			l.entries[t.key] = e
 		}
 	}
+	for _, t := range p.terms() {
+		if reverses && t.kind == Misplaced {
+			together.words = append(together.words, t.key)
+		}
+	}
 	if reverses {
 		l.turns = append(l.turns, together)
 	}
+}
+
+// unturned reports whether a form is that of a turn, whose lesson's other words the sentence has
+// without any negation.
+func (l *Ledger) unturned(terms []term, symbols []int32) bool {
+	has := func(key string) bool { return slices.ContainsFunc(terms, func(t term) bool { return t.key == key }) }
+	return !slices.ContainsFunc(terms, func(t term) bool { return t.kind == Negation || t.kind == Exception || t.kind == Undoing }) &&
+		slices.ContainsFunc(l.turns, func(t turn) bool {
+			lacking := func(key string) bool { return !has(key) }
+			return t.symbol == symbols[0] && t.words != nil && !slices.ContainsFunc(t.words, lacking) && !slices.ContainsFunc(terms, func(own term) bool {
+				return own.kind == Misplaced && !slices.Contains(t.words, own.key) && l.explains(symbols[:1], l.entry(own.key))
+			})
+		})
 }
 
 // turned reports whether a term is one of a turn that the sentence has whole.

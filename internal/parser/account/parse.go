@@ -1,7 +1,7 @@
 package account
 
 import (
-	"strconv"
+	"cmp"
 	"strings"
 
 	"github.com/purport/purport/internal/language/slips"
@@ -83,7 +83,11 @@ func (p *Parse) terms() []term {
 		case class == wordclass.Exception:
 			mark("except", Exception)
 		case class == wordclass.Condition:
-			mark("if", Condition)
+			mark(cmp.Or(otherConditions[w.Text], "if"), Condition)
+		case class == wordclass.Undoing: // which is also a word like any other
+			terms = append(terms, term{" undo", i, Undoing})
+		case w.Text == "why" && opening:
+			mark("asks why", Question)
 		case class == wordclass.Relation && p.isValue(i+1):
 			mark(w.Text+" #", Relation)
 		case class == wordclass.Content && p.isValue(i-1) && w.Text != "and" && w.Text != "or":
@@ -93,13 +97,16 @@ func (p *Parse) terms() []term {
 		case class == wordclass.Subject && (w.Text == "the" || w.Text == "it"):
 			kind = free
 		case class >= wordclass.Asking && class <= wordclass.Present && opening:
-			mark("asks "+strconv.Itoa(int(class-wordclass.Asking)), Question)
+			mark("asks "+[...]string{"what", "did", "can", "is"}[class-wordclass.Asking], Question)
 		}
 		opening = opening && courteous
 		terms = append(terms, term{w.Stem, i, kind})
 	}
 	return terms
 }
+
+// otherConditions are those that do not say "if".
+var otherConditions = map[string]string{"unless": "unless", "until": "until", "till": "until", "til": "until", "while": "while"}
 
 // isValue reports whether there is such a word, and it is a number that the form has.
 func (p *Parse) isValue(i int) bool {

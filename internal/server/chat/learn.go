@@ -7,6 +7,7 @@ import (
 
 	"github.com/purport/purport/data"
 	"github.com/purport/purport/internal/language/calls"
+	"github.com/purport/purport/internal/language/doubt"
 	"github.com/purport/purport/internal/language/schema"
 	"github.com/purport/purport/internal/parser"
 )
@@ -24,8 +25,10 @@ func (d Decision) Teaches(made []data.Call, now time.Time, base *parser.Parser) 
 		if tool == nil || tool.Check(c.Arguments) != nil {
 			return e, nil, false
 		}
-		// After other turns, "do that again" has every value of a tool that takes none.
-		if d.Follows && !slices.ContainsFunc(d.Result.Calls, func(own data.Call) bool { return own.Name == c.Name }) {
+		// The tool too may come from other messages: "do that again", "the usual".
+		guessed := slices.ContainsFunc(d.Result.Calls, func(own data.Call) bool { return own.Name == c.Name }) &&
+			!slices.ContainsFunc(d.Result.Doubts, func(why doubt.Doubt) bool { return why.Kind == doubt.OffTopic })
+		if !guessed && (d.Follows || d.prompted && len(c.Arguments) == 0) {
 			return e, nil, false
 		}
 		// A strict tool has null for what was not said.
