@@ -53,6 +53,9 @@ type Application struct {
 	Entities map[Type]Fields   // the properties of each entity type
 	Enums    map[Type][]string // the constants of each enumeration
 	Methods  []Method
+	// Limits holds the least and greatest value of numeric properties, under
+	// names such as "Lamp.brightness", or "volume" for one of the root.
+	Limits map[string][2]float64
 }
 
 // Method is something that a user can ask for.
@@ -60,13 +63,16 @@ type Method struct {
 	Name string
 	// Phrases are a few words for the method, such as "turn on".
 	Phrases []string
-	// Params may have any type but Time and lists of primitives. A list of
-	// entities stands for a non-empty set.
+	// Params may have any type but a list of times or booleans. A list stands
+	// for a non-empty set.
 	Params []Type
 	// Run changes the state under root, or returns an error if the call is
 	// not allowed. The parser tries many calls on copies of the state, perhaps
-	// from several goroutines, so Run must touch nothing else.
+	// from several goroutines, so Run must touch nothing else. Without Run, the
+	// parser names the call and gives no new state.
 	Run func(root Props, args []any) error
+
+	requires []requirement // from a description file
 }
 
 // Validate reports the first mistake in the description.
@@ -85,10 +91,15 @@ func (a *Application) validate() error {
 		return err
 	}
 	for _, name := range slices.Sorted(maps.Keys(a.Entities)) {
-		if _, isEnum := a.Enums[name]; isEnum || name.primitive() {
-			return fmt.Errorf("two types are named %s; rename the entity type", name)
+		if err := a.validateTypeName(name); err != nil {
+			return err
 		}
 		if err := a.validateFields(string(name), a.Entities[name]); err != nil {
+			return err
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(a.Limits)) {
+		if err := a.validateLimits(name); err != nil {
 			return err
 		}
 	}
@@ -105,6 +116,27 @@ func (a *Application) validate() error {
 	return nil
 }
 
+func (a *Application) validateTypeName(name Type) error {
+	if _, isEnum := a.Enums[name]; isEnum || name.primitive() {
+		return fmt.Errorf("two types are named %s; rename the entity type", name)
+	}
+	return nil
+}
+
+func (a *Application) validateLimits(name string) error {
+	t := a.Root[name]
+	if owner, property, found := strings.Cut(name, "."); found {
+		t = a.Entities[Type(owner)][property]
+	}
+	if t != Int && t != Float {
+		return fmt.Errorf("%q has limits but is no numeric property; write it as Type.property", name)
+	}
+	if limits := a.Limits[name]; limits[0] <= limits[1] {
+		return nil
+	}
+	return fmt.Errorf("the limits of %s are out of order; give the least first", name)
+}
+
 func (a *Application) validateFields(owner string, fields Fields) error {
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		if element, _ := fields[name].Element(); !a.declares(element) {
@@ -115,9 +147,6 @@ func (a *Application) validateFields(owner string, fields Fields) error {
 }
 
 func (a *Application) validateMethod(method Method) error {
-	if method.Run == nil {
-		return errors.New("it has no Run function")
-	}
 	if len(method.Params) > MaxParams {
 		return fmt.Errorf("it has %d parameters, and the limit is %d", len(method.Params), MaxParams)
 	}
@@ -126,8 +155,8 @@ func (a *Application) validateMethod(method Method) error {
 		if !a.declares(element) {
 			return fmt.Errorf("a parameter has the unknown type %q; declare it in Entities or Enums", param)
 		}
-		if element == Time || isList && !a.isEntity(element) {
-			return fmt.Errorf("a parameter cannot have the type %s; use entities, or one string, number, boolean or constant", param)
+		if isList && (element == Time || element == Bool) {
+			return fmt.Errorf("a parameter cannot have the type %s; use %s", param, element)
 		}
 	}
 	return nil

@@ -12,13 +12,22 @@ import (
 var ErrPanic = errors.New("panicked")
 
 // Call runs the method on a copy of the state and returns that copy. Entities
-// among args belong to the given state, which does not change.
+// among args belong to the given state, which does not change. A method without
+// Run only checks what its description requires, and returns the zero State.
 func (m *Method) Call(state State, args ...any) (after State, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			after, err = State{}, fmt.Errorf("method %s %w: %v; it should return an error to refuse a call", m.Name, ErrPanic, cause)
 		}
 	}()
+	for _, r := range m.requires {
+		if err := r.check(args); err != nil {
+			return State{}, err
+		}
+	}
+	if m.Run == nil {
+		return State{}, nil
+	}
 	c := make(copier, 16)
 	after = State{Root: c.props(state.Root)}
 	copied := make([]any, len(args))

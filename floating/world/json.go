@@ -72,7 +72,17 @@ func encodeValue(value any) any {
 //	 "entities": [{"id": "e1", "type": "Room", "props": {"floor": 2, "lightMode": {"enum": "ON"}}}]}
 //
 // A time is {"time": "2016-11-09T09:00:00Z"}, in RFC 3339.
+//
+// An object without "root" is plain JSON, as an application's own API returns it:
+//
+//	{"rooms": [{"id": "e1", "floor": 2, "lightMode": "ON"}]}
+//
+// There an entity is an object, or the "id" of one. Keys that the application
+// does not declare are ignored, and those that are absent are null.
 func (a *Application) DecodeState(text []byte) (State, error) {
+	if root, isPlain := a.plainRoot(text); isPlain {
+		return a.decodePlain(root)
+	}
 	var encoded stateJSON
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.UseNumber()
@@ -83,7 +93,7 @@ func (a *Application) DecodeState(text []byte) (State, error) {
 		return State{}, errors.New("more text follows the state; give one JSON object")
 	}
 	if encoded.Root == nil {
-		return State{}, errors.New(`the state has no "root"; give an object with "root" and "entities"`)
+		return State{}, errors.New(`the state has no "root", nor any property of the root; give those, or an object with "root" and "entities"`)
 	}
 	r := resolver{a, make(map[string]*Entity, len(encoded.Entities))}
 	for _, e := range encoded.Entities {

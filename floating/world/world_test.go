@@ -77,7 +77,7 @@ func TestBadStatesNameTheCause(t *testing.T) {
 		{`"entities": [`, `"entities": [{"id": "a"}, `, `two entities have the id "a"`},
 		{`true`, `tru`, `not JSON at its line 2`},
 		{`}}]}`, `}}]} {}`, `more text follows`},
-		{good, `[]`, `unexpected array`},
+		{good, `7`, `unexpected number`},
 		{good, `{}`, `no "root"`},
 		{good, ``, `empty or cut short`},
 	} {
@@ -93,10 +93,10 @@ func TestBadDescriptionsNameTheCause(t *testing.T) {
 		"no name":             func(a *Application) { a.Name = "" },
 		`unknown type "Cage"`: func(a *Application) { a.Root["cage"] = "Cage" },
 		"two types":           func(a *Application) { a.Enums["Animal"] = nil },
-		"no Run":              func(a *Application) { a.Methods = []Method{{Name: "feed"}} },
+		"no numeric property": func(a *Application) { a.Limits = map[string][2]float64{"Animal.name": {0, 1}} },
 		"a name of its own":   func(a *Application) { a.Methods = []Method{{Name: "feed", Run: run}, {Name: "feed", Run: run}} },
 		"cannot have the type": func(a *Application) {
-			a.Methods = []Method{{Name: "feed", Run: run, Params: []Type{Time}}}
+			a.Methods = []Method{{Name: "feed", Run: run, Params: []Type{"[]time"}}}
 		},
 		"the limit is 3": func(a *Application) {
 			a.Methods = []Method{{Name: "feed", Run: run, Params: []Type{Int, Int, Int, Int}}}
