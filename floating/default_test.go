@@ -6,19 +6,9 @@ import (
 	"math"
 	"strings"
 	"testing"
-
-	"github.com/purport/purport/floating/internal/seed"
 )
 
 var update = flag.Bool("update", false, "rewrite default.json from the seed examples")
-
-func seedExamples() []Example {
-	var examples []Example
-	for _, e := range seed.Examples() {
-		examples = append(examples, Example(e))
-	}
-	return examples
-}
 
 func TestDefaultIsWhatTheSeedExamplesTeach(t *testing.T) {
 	trained, err := Train(t.Context(), seedExamples(), Options{})

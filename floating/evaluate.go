@@ -1,24 +1,24 @@
 package floating
 
-import (
-	"context"
-
-	"github.com/purport/purport/internal/floating/learn"
-)
+import "context"
 
 // Score is a model's result on some examples.
 type Score struct {
 	Examples int `json:"examples"`
 	// Correct counts the best guesses that leave the desired state, even those
-	// that Parse would doubt. Guesses that tie share one point.
+	// that Parse would doubt. Guesses that tie share one point. It includes Refused.
 	Correct  float64 `json:"correct"`
 	Accuracy float64 `json:"accuracy"`
 	// Reachable counts the examples with any correct candidate.
 	Reachable int `json:"reachable"`
-	// Answered counts the examples for which Parse returns a call, and
+	// Answered counts the examples for which there is no doubt, and
 	// AnsweredCorrectly those where it leaves the desired state.
 	Answered          int `json:"answered"`
 	AnsweredCorrectly int `json:"answered_correctly"`
+	// ToRefuse counts the examples that are not to be carried out, and Refused
+	// those of them that are doubted.
+	ToRefuse int `json:"to_refuse"`
+	Refused  int `json:"refused"`
 }
 
 // Evaluate parses each example and compares the result with its desired state.
@@ -28,26 +28,35 @@ func (m *Model) Evaluate(ctx context.Context, examples []Example) (Score, error)
 		if err := ctx.Err(); err != nil {
 			return Score{}, err
 		}
-		p, caller, err := m.file.Options.prepareExample(e, m.vocabulary)
+		t, err := labelledTurn(e)
+		var u understanding
+		if err == nil {
+			u, err = m.understand(ctx, t)
+		}
 		if err != nil {
 			return Score{}, inExample(i, e, err)
 		}
-		p.Search(m.weights, func(ranking learn.Ranking) {
-			score.Correct += ranking.Credit()
-			if ranking.Reachable() {
-				score.Reachable++
-			}
-			if choices := ranking.Choices(); doubt(choices, ranking.Read) == nil {
-				score.Answered++
-				if ranking.Candidates[choices[0].Candidate].Correct {
-					score.AnsweredCorrectly++
-				}
-			}
-		})
-		if caller.Panic != nil {
-			return Score{}, inExample(i, e, caller.Panic)
-		}
+		score.add(e, u)
 	}
 	score.Accuracy = score.Correct / float64(max(1, score.Examples))
 	return score, nil
+}
+
+func (s *Score) add(e Example, u understanding) {
+	if u.doubts == nil {
+		s.Answered++
+	}
+	switch {
+	case e.Refuse && u.doubts != nil:
+		s.Refused++
+		s.Correct++
+	case u.credit == 1 && u.doubts == nil:
+		s.AnsweredCorrectly++
+	}
+	if s.Correct += u.credit; e.Refuse {
+		s.ToRefuse++
+	}
+	if u.reachable || e.Refuse {
+		s.Reachable++
+	}
 }

@@ -1,5 +1,5 @@
-// Package floating turns an instruction into one call of an application's
-// method, given only a description of the application and its state. It needs
+// Package floating turns an instruction into calls of an application's
+// methods, given only a description of the application and its state. It needs
 // no examples from that application, and learns from those that it gets without
 // being told their calls: the state that each should leave is enough.
 //
@@ -26,6 +26,7 @@ const (
 	maxTokens           = 128    // words, numbers and punctuation marks in an instruction
 	maxEntities         = 10_000 // in a state
 	maxInstructionBytes = 4096
+	maxPrevious         = 800 // calls
 )
 
 const defaultBeam, maxBeam = 200, 10_000
@@ -52,6 +53,9 @@ type Options struct {
 	Parser Parser `json:"parser"`
 	Beam   int    `json:"beam"` // up to 10,000; 0 means 200
 	Seed   uint64 `json:"seed"` // orders the examples, or for GMDP the applications
+	// BuiltIn also trains on the examples behind [Default], as a few of one's own
+	// teach too little English.
+	BuiltIn bool `json:"built_in,omitzero"`
 }
 
 // Check reports an option that Train would refuse.
@@ -83,23 +87,36 @@ func tokenize(instruction string) ([]english.Token, error) {
 	return tokens, nil
 }
 
-// prepare checks an example, whose desired state may be absent.
-func (o Options) prepare(e Example, v *learn.Vocabulary) (learn.Problem, *kb.Caller, error) {
+// newTurn checks the inputs of an example.
+func newTurn(e Example) (turn, error) {
 	tokens, err := tokenize(e.Instruction)
 	if err != nil {
-		return nil, nil, err
+		return turn{}, err
 	}
 	if err := e.App.Validate(); err != nil {
-		return nil, nil, err
+		return turn{}, err
 	}
 	if err := checkState(e.App, e.Initial); err != nil {
-		return nil, nil, fmt.Errorf("the state does not suit %s: %w", e.App.Name, err)
+		return turn{}, fmt.Errorf("the state does not suit %s: %w", e.App.Name, err)
 	}
-	caller := kb.NewCaller(kb.NewGraph(e.App, e.Initial))
+	for _, call := range slices.Concat(e.Previous, e.Calls) {
+		method, err := e.App.MethodNamed(call.Method)
+		if err != nil {
+			return turn{}, err
+		}
+		if params := e.App.Methods[method].Params; len(call.Args) != len(params) {
+			return turn{}, fmt.Errorf("%s takes %d arguments, not %d", call.Method, len(params), len(call.Args))
+		}
+	}
+	return turn{app: e.App, state: e.Initial, tokens: tokens, occasion: phrasal.Occasion{Now: e.Now, Previous: stepsOf(e.App, e.Previous)}}, nil
+}
+
+func (o Options) problem(t turn, v *learn.Vocabulary) (learn.Problem, *kb.Caller) {
+	caller := kb.NewCaller(kb.NewGraph(t.app, t.state))
 	if o.Parser == Chart {
-		return chart.Instruction(tokens, caller, e.Desired.Fingerprint(), v, chart.Options{Beam: o.Beam}), caller, nil
+		return chart.Instruction(t.tokens, caller, t.desired, v, chart.Options{Beam: o.Beam}), caller
 	}
-	return phrasal.Instruction(tokens, caller, e.Desired.Fingerprint(), v, o.Beam), caller, nil
+	return phrasal.Instruction(t.tokens, caller, t.occasion, t.desired, v, o.Beam), caller
 }
 
 func checkState(app *world.Application, state world.State) error {

@@ -18,7 +18,7 @@ func TestFeaturesAreTheGradientOfScores(t *testing.T) {
 		options := Options{Parser: parser, Beam: 100}
 		// gradient returns the sum of the scores, and its gradient by name.
 		gradient := func(v *learn.Vocabulary, w *learn.Weights) (total float64, named map[string]float64) {
-			p, _, err := options.prepare(example, v)
+			p, _, err := options.prepareExample(example, v)
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -27,6 +27,7 @@ type Model struct {
 	file       modelFile
 	vocabulary *learn.Vocabulary
 	weights    *learn.Weights
+	vectors    *vectors // nil without an encoder
 }
 
 // modelFile is a model as it is stored.

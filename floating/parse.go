@@ -1,19 +1,14 @@
 package floating
 
 import (
+	"context"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/purport/purport/floating/world"
 	"github.com/purport/purport/internal/floating/kb"
-	"github.com/purport/purport/internal/floating/learn"
-)
-
-const (
-	// lead is how many times as probable as the next the best result must be.
-	lead = 2
-	// maxCandidates is the most calls that a Doubt lists.
-	maxCandidates = 3
+	"github.com/purport/purport/internal/language/doubt"
 )
 
 // Call is a method with its arguments.
@@ -44,6 +39,8 @@ func (c Call) String() string {
 			args[i] = "{" + strings.Join(ids, ", ") + "}"
 		case string:
 			args[i] = fmt.Sprintf("%q", v)
+		case time.Time:
+			args[i] = v.Format(time.RFC3339)
 		default:
 			args[i] = fmt.Sprint(v)
 		}
@@ -54,10 +51,11 @@ func (c Call) String() string {
 // Result is the call that an instruction asks for.
 type Result struct {
 	Call
-	// State is what the call makes of a copy of the given state.
+	// State is what the call makes of a copy of the given state. It is zero if
+	// the method has no Run.
 	State world.State
-	// Unused lists words that the call does not account for. Show them before
-	// doing what cannot be undone. The Chart parser lists none.
+	// Unused lists words that the call does not account for, but that seem not
+	// to matter. The Chart parser lists none.
 	Unused []string
 }
 
@@ -68,6 +66,16 @@ type Doubt struct {
 	Reason    string
 	// Candidates are the best calls, each leaving a different state.
 	Candidates []Call
+	// Doubts are the parts of Reason, with their kinds and words.
+	Doubts []doubt.Doubt
+}
+
+func newDoubt(doubts []doubt.Doubt, candidates []Call) *Doubt {
+	var messages []string
+	for _, d := range doubts {
+		messages = append(messages, d.Message)
+	}
+	return &Doubt{Ambiguous: doubts[0].Kind == doubt.Ambiguous, Reason: strings.Join(messages, "; "), Candidates: candidates, Doubts: doubts}
 }
 
 func (d *Doubt) Error() string {
@@ -80,55 +88,36 @@ func (d *Doubt) Error() string {
 // Parse finds the call that an instruction asks for. The error is a [*Doubt] if
 // there is none or several, and wraps [world.ErrPanic] if a method panics. The
 // state never changes. An instruction may have 128 words and marks, and a state
-// 10,000 entities.
+// 10,000 entities. [Model.Instruct] takes several calls, and earlier ones.
 func (m *Model) Parse(app *world.Application, state world.State, instruction string) (Result, error) {
-	p, caller, err := m.file.Options.prepare(Example{App: app, Instruction: instruction, Initial: state}, m.vocabulary)
+	t, err := newTurn(Example{App: app, Instruction: instruction, Initial: state})
 	if err != nil {
 		return Result{}, err
 	}
-	var calls []Call
-	var readings []kb.Reading
-	var doubted *Doubt
-	p.Search(m.weights, func(ranking learn.Ranking) {
-		choices := ranking.Choices()
-		doubted = doubt(choices, ranking.Read)
-		for _, choice := range choices[:min(len(choices), maxCandidates)] {
-			reading := ranking.Read(choice.Candidate)
-			calls = append(calls, Call{app.Methods[reading.Call.Method].Name, caller.Arguments(reading.Call), reading.Form, min(1, choice.Probability)})
-			readings = append(readings, reading)
-		}
-	})
-	if caller.Panic != nil {
-		return Result{}, caller.Panic
+	u, err := m.understand(context.Background(), t)
+	switch {
+	case err != nil:
+		return Result{}, err
+	case u.doubts != nil:
+		return Result{}, newDoubt(u.doubts, u.candidates)
+	case len(u.calls) > 1:
+		return Result{}, newDoubt(kb.Doubt(doubt.Unsupported, "it takes %d calls; give one instruction at a time, or use Instruct", len(u.calls)), nil)
 	}
-	if doubted != nil {
-		doubted.Candidates = calls
-		return Result{}, doubted
-	}
-	after, err := app.Methods[readings[0].Call.Method].Call(state, calls[0].Args...)
-	if err == nil {
-		err = app.Check(after)
-	}
+	after, err := stateAfter(t, u.calls)
 	if err != nil {
-		return Result{}, fmt.Errorf("%s leaves no valid state: %w", calls[0], err)
+		return Result{}, err
 	}
-	return Result{Call: calls[0], State: after, Unused: readings[0].Unused}, nil
+	return Result{Call: u.calls[0], State: after, Unused: u.unused}, nil
 }
 
-// doubt returns nil if the first choice can be acted on.
-func doubt(choices []learn.Choice, read func(int) kb.Reading) *Doubt {
-	if len(choices) == 0 {
-		return &Doubt{Reason: "every call that its words allow fails or changes nothing"}
+// stateAfter returns the zero State if a method does not say what it does.
+func stateAfter(t turn, calls []Call) (world.State, error) {
+	after, _, err := kb.Run(t.state, stepsOf(t.app, calls))
+	if err == nil && after.Root != nil {
+		err = t.app.Check(after)
 	}
-	best := read(choices[0].Candidate)
-	if best.Objection != "" {
-		return &Doubt{Reason: best.Objection}
+	if err != nil {
+		return world.State{}, fmt.Errorf("%s leaves no valid state: %w", calls[len(calls)-1], err)
 	}
-	for _, rival := range choices[1:] {
-		if choices[0].Probability < lead*rival.Probability {
-			return &Doubt{Ambiguous: true, Reason: fmt.Sprintf("%s (%.2f) or %s (%.2f)",
-				best.Form, choices[0].Probability, read(rival.Candidate).Form, rival.Probability)}
-		}
-	}
-	return nil
+	return after, nil
 }

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/purport/purport/floating/internal/seed"
 	"github.com/purport/purport/internal/floating/kb"
 	"github.com/purport/purport/internal/floating/learn"
 	"github.com/purport/purport/internal/floating/phrasal"
@@ -18,8 +19,11 @@ func Train(ctx context.Context, examples []Example, options Options) (*Model, er
 	if err := options.complete(); err != nil {
 		return nil, err
 	}
-	if len(examples) == 0 {
+	if !slices.ContainsFunc(examples, func(e Example) bool { return !e.Refuse }) {
 		return nil, errors.New("there are no examples to train on")
+	}
+	if options.BuiltIn {
+		examples = slices.Concat(examples, seedExamples())
 	}
 	v := learn.NewVocabulary()
 	problems, callers := make([]learn.Problem, len(examples)), make([]*kb.Caller, len(examples))
@@ -67,16 +71,37 @@ func gmdpSteps(examples []Example, problems []learn.Problem, applications []stri
 	return steps
 }
 
-// prepareExample is prepare where the desired state must be present.
 func (o Options) prepareExample(e Example, v *learn.Vocabulary) (learn.Problem, *kb.Caller, error) {
-	p, caller, err := o.prepare(e, v)
+	t, err := labelledTurn(e)
 	if err != nil {
 		return nil, nil, err
 	}
-	if err := e.App.Check(e.Desired); err != nil {
-		return nil, nil, fmt.Errorf("the desired state does not suit %s: %w", e.App.Name, err)
-	}
+	p, caller := o.problem(t, v)
 	return p, caller, nil
+}
+
+// labelledTurn is newTurn for an example that must say what is right.
+func labelledTurn(e Example) (turn, error) {
+	t, err := newTurn(e)
+	switch {
+	case err != nil || e.Refuse:
+	case e.Calls != nil:
+		if _, t.desired, err = kb.Run(e.Initial, stepsOf(e.App, e.Calls)); err != nil {
+			err = fmt.Errorf("its calls fail: %w", err)
+		}
+	default:
+		if t.desired, err = e.Desired.Fingerprint(), e.App.Check(e.Desired); err != nil {
+			err = fmt.Errorf("the desired state does not suit %s: %w", e.App.Name, err)
+		}
+	}
+	return t, err
+}
+
+func seedExamples() (examples []Example) {
+	for _, e := range seed.Examples() {
+		examples = append(examples, Example{App: e.App, Instruction: e.Instruction, Initial: e.Initial, Desired: e.Desired})
+	}
+	return examples
 }
 
 func inExample(i int, e Example, err error) error {

@@ -9,25 +9,28 @@ import (
 func newInstructEvalCommand() *cobra.Command {
 	var flags instructFlags
 	cmd := &cobra.Command{
-		Use:     "eval",
-		Short:   "Score a model on an application's test file, or on all of them",
-		Example: "  purport instruct eval -m others.json --app lighting",
-		Args:    cobra.NoArgs,
+		Use:   "eval [FILE...]",
+		Short: "Score a model on examples, or on the test files of the built-in applications",
+		Example: "  purport instruct eval -m others.json --app lighting\n" +
+			"  purport instruct eval --app library.yaml --state books.json examples.jsonl",
 	}
 	flags.addData(cmd)
-	flags.addModelAndApp(cmd)
-	return withAction(cmd, func(c *call, _ []string) (err error) {
+	flags.addApp(cmd)
+	flags.addModel(cmd)
+	return withAction(cmd, func(c *call, files []string) (err error) {
 		targets := apps.All()
 		if flags.app != "" {
-			if targets, err = namedApps("app", flags.app); err != nil {
+			targets = targets[:1]
+			if targets[0], err = openApp(flags.app); err != nil {
 				return err
 			}
 		}
-		model, err := flags.loadModel()
+		model, release, err := flags.loadModel(c)
 		if err != nil {
 			return err
 		}
-		examples, err := flags.examples(targets, "test")
+		defer release()
+		examples, err := flags.examples(c, targets, "test", files)
 		if err != nil {
 			return err
 		}
@@ -39,6 +42,9 @@ func newInstructEvalCommand() *cobra.Command {
 			"reachable  %d have a correct candidate\n"+
 			"answered   %d without doubt, %d of them correctly\n",
 			100*score.Accuracy, score.Correct, score.Examples, score.Reachable, score.Answered, score.AnsweredCorrectly)
+		if score.ToRefuse > 0 && !c.json {
+			c.printf("refused    %d of the %d that are not to be carried out\n", score.Refused, score.ToRefuse)
+		}
 		return nil
 	})
 }

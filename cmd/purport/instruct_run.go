@@ -3,8 +3,6 @@ package main
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -18,97 +16,105 @@ import (
 
 func newInstructRunCommand() *cobra.Command {
 	var flags instructFlags
-	var statePath, output string
+	var output, previous, lessons string
 	cmd := &cobra.Command{
 		Use:   "run --app NAME INSTRUCTION...",
-		Short: "Print the call that an instruction asks for, and the state that it leaves",
-		Long: "Print the call that an instruction asks for, its logical form, a confidence and the\n" +
-			"state that it leaves. If no call fits or the best ones disagree, say so and exit with 1.",
+		Short: "Print the calls that an instruction asks for, and the state that they leave",
+		Long: "Print the calls that an instruction asks for, their logical forms, a confidence and the\n" +
+			"state that they leave. If there is a doubt, say so and exit with 1.",
 		Example: `  purport instruct run --app lighting "turn off the lights on the second floor" -o house.json` + "\n" +
-			`  purport instruct run --app lighting --state house.json "turn on both halls"`,
+			`  purport instruct run --app library.yaml --state books.json --encoder minilm "get rid of the longest book"`,
 		Args: cobra.MinimumNArgs(1),
 	}
-	flags.addModelAndApp(cmd)
-	cmd.Flags().StringVar(&statePath, "state", "", "JSON `FILE` with the state, or - for standard input (default: a sample)")
+	flags.addApp(cmd)
+	flags.addModel(cmd)
+	cmd.Flags().StringVar(&flags.state, "state", "", "JSON `FILE` with the state, or - for standard input (default: a built-in application's sample)")
 	cmd.Flags().StringVarP(&output, "output", "o", "", "also write the new state to `FILE`")
+	cmd.Flags().StringVar(&previous, "previous", "", "`FILE` with the last reply of --json, for \"it\" and \"the other one\"")
+	cmd.Flags().StringVar(&lessons, "lessons", "", "`FILE` from 'instruct teach'")
 	requireFlags(cmd, "app")
 	return withAction(cmd, func(c *call, words []string) error {
-		named, err := namedApps("app", flags.app)
+		request, err := flags.request(c, previous, lessons)
 		if err != nil {
 			return err
 		}
-		state, err := loadState(c, named[0], statePath)
+		model, release, err := flags.loadModel(c)
 		if err != nil {
 			return err
 		}
-		model, err := flags.loadModel()
+		defer release()
+		request.Instruction = strings.Join(words, " ")
+		reply, err := model.Instruct(c.Context(), request)
 		if err != nil {
 			return err
 		}
-		result, err := model.Parse(named[0], state, strings.Join(words, " "))
-		if doubt := (*floating.Doubt)(nil); errors.As(err, &doubt) && c.json {
-			printDoubt(c, doubt)
-		}
-		if err != nil {
-			return err
-		}
-		return printCall(c, result, output)
+		return printInstructReply(c, reply, output)
 	})
 }
 
-func loadState(c *call, app *world.Application, path string) (world.State, error) {
-	parse := func(name string, r io.Reader) (world.State, error) {
-		text, err := records.ReadText(name, r)
-		if err != nil {
-			return world.State{}, err
+// request reads all but the instruction.
+func (f *instructFlags) request(c *call, previous, lessons string) (r floating.Request, err error) {
+	if r.Now, err = f.parseNow(); err != nil {
+		return r, err
+	}
+	if r.App, err = openApp(f.app); err != nil {
+		return r, err
+	}
+	if r.State, err = f.stateJSON(c, r.App); err != nil {
+		return r, err
+	}
+	if previous != "" {
+		text, err := records.ReadFile(previous, records.ReadText)
+		if r.Previous = []byte(text); err != nil {
+			return r, err
 		}
-		state, err := app.DecodeState([]byte(text))
-		if err != nil {
-			return world.State{}, fmt.Errorf("%s: %w", name, err)
-		}
-		return state, nil
 	}
-	switch path {
-	case "":
-		return apps.Sample(app)
-	case "-":
-		return parse("standard input", c.InOrStdin())
+	if lessons != "" {
+		r.Lessons, err = floating.LoadLessons(lessons)
 	}
-	return records.ReadFile(path, parse)
+	return r, err
 }
 
-func callObject(found floating.Call) map[string]any {
-	return map[string]any{"call": found.String(), "method": found.Method, "form": found.Form, "confidence": found.Confidence}
-}
-
-func printDoubt(c *call, doubt *floating.Doubt) {
-	status, candidates := "no_fit", []any{}
-	if doubt.Ambiguous {
-		status = "ambiguous"
+func (f *instructFlags) stateJSON(c *call, app *world.Application) ([]byte, error) {
+	if f.state != "" {
+		_, encoded, err := readState(c, app, f.state)
+		return encoded, err
 	}
-	for _, candidate := range doubt.Candidates {
-		candidates = append(candidates, callObject(candidate))
+	if f.app != app.Name {
+		return nil, usagef("give the state of %s with --state", app.Name)
 	}
-	c.printJSON(map[string]any{"status": status, "reason": doubt.Reason, "candidates": candidates})
-}
-
-func printCall(c *call, result floating.Result, output string) error {
-	state, err := json.Marshal(result.State)
-	if err == nil && output != "" {
-		err = atomicfile.WriteFile(output, append(state, '\n'))
-	}
+	sample, err := apps.Sample(app)
 	if err != nil {
-		return err
+		return nil, err
+	}
+	return json.Marshal(sample)
+}
+
+func printInstructReply(c *call, reply floating.Reply, output string) error {
+	if output != "" && reply.Err() == nil {
+		if reply.State == nil {
+			return errors.New(`there is no new state to write, as the method does not say what it does; give it "sets", or leave out --output`)
+		}
+		if err := atomicfile.WriteFile(output, append(reply.State, '\n')); err != nil {
+			return err
+		}
 	}
 	if c.json {
-		object := callObject(result.Call)
-		object["status"], object["state"], object["unused_words"] = "ok", json.RawMessage(state), append([]string{}, result.Unused...)
-		c.printJSON(object)
-		return nil
+		c.printJSON(reply)
 	}
-	if len(result.Unused) > 0 {
-		c.warnf("the call does not account for: %s", strings.Join(result.Unused, ", "))
+	if c.json || reply.Err() != nil {
+		return reply.Err()
 	}
-	c.printf("call        %s\nform        %s\nconfidence  %.2f\nstate       %s\n", result.Call, result.Form, result.Confidence, state)
+	if len(reply.UnusedWords) > 0 {
+		c.warnf("the call does not account for: %s", strings.Join(reply.UnusedWords, ", "))
+	}
+	for i, made := range reply.Calls {
+		if c.printf("call        %s\n", made.Call); i+1 == len(reply.Calls) || reply.Calls[i+1].Form != made.Form {
+			c.printf("form        %s\n", made.Form)
+		}
+	}
+	if c.printf("confidence  %.2f\n", reply.Confidence); reply.State != nil {
+		c.printf("state       %s\n", reply.State)
+	}
 	return nil
 }

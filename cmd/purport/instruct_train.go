@@ -18,13 +18,15 @@ func newInstructTrainCommand() *cobra.Command {
 	var options floating.Options
 	var excluded, only []string
 	cmd := &cobra.Command{
-		Use:   "train -o MODEL",
-		Short: "Train on instructions and the states that they should leave",
+		Use:   "train -o MODEL [FILE...]",
+		Short: "Train on instructions and the states or calls that they should give",
 		Example: "  purport data fetch instructions\n" +
-			"  purport instruct train --exclude lighting -o others.json",
-		Args: cobra.NoArgs,
+			"  purport instruct train --exclude lighting -o others.json\n" +
+			"  purport instruct train --app library.yaml --state books.json examples.jsonl -o library.json",
 	}
 	flags.addData(cmd)
+	flags.addApp(cmd)
+	flags.addNow(cmd)
 	cmd.Flags().StringVarP(&flags.model, "output", "o", "", "write the `MODEL` here")
 	cmd.Flags().StringSliceVar(&excluded, "exclude", nil, "leave out this `APP`")
 	cmd.Flags().StringSliceVar(&only, "only", nil, "train on this `APP` alone")
@@ -32,18 +34,25 @@ func newInstructTrainCommand() *cobra.Command {
 	cmd.Flags().IntVar(&options.Beam, "beam", 200, "partial forms kept at each step")
 	cmd.Flags().Uint64Var(&options.Seed, "seed", 1, "seed of the order of examples")
 	requireFlags(cmd, "output")
-	return withAction(cmd, func(c *call, _ []string) error {
+	return withAction(cmd, func(c *call, files []string) error {
 		if err := options.Check(); err != nil {
 			return usagef("%w", err)
 		}
 		sources, err := sourceApps(only, excluded)
+		if options.BuiltIn = flags.app != ""; options.BuiltIn && err == nil {
+			if len(only)+len(excluded) > 0 {
+				return usagef("--app cannot go with --only or --exclude")
+			}
+			sources = sources[:1]
+			sources[0], err = openApp(flags.app)
+		}
 		if err != nil {
 			return err
 		}
 		if err := atomicfile.Check(flags.model); err != nil {
 			return err
 		}
-		examples, err := flags.examples(sources, "train")
+		examples, err := flags.examples(c, sources, "train", files)
 		if err != nil {
 			return err
 		}

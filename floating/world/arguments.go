@@ -25,7 +25,8 @@ func (a *Application) MethodNamed(name string) (int, error) {
 }
 
 // DecodeArguments reads the arguments of a method from a JSON list, in which
-// each entity of the state is its id: [["b1", "b2"], "LENT"].
+// each entity of the state is its id: [["b1", "b2"], "LENT"]. If the error is
+// [ErrNoEntity], it still returns the arguments, with nil for those concerned.
 func (a *Application) DecodeArguments(method *Method, state State, text []byte) ([]any, error) {
 	var args []any
 	decoder := json.NewDecoder(bytes.NewReader(text))
@@ -34,13 +35,17 @@ func (a *Application) DecodeArguments(method *Method, state State, text []byte) 
 		return nil, fmt.Errorf("the arguments of %s must be a list of the types %v", method.Name, method.Params)
 	}
 	entities := state.Entities()
+	var missing error
 	for i, param := range method.Params {
 		var err error
-		if args[i], err = a.argument(args[i], param, entities); err != nil {
-			return nil, fmt.Errorf("argument %d of %s: %w", i+1, method.Name, err)
+		if args[i], err = a.argument(args[i], param, entities); err == nil {
+			continue
+		}
+		if missing = fmt.Errorf("argument %d of %s: %w", i+1, method.Name, err); !errors.Is(err, ErrNoEntity) {
+			return nil, missing
 		}
 	}
-	return args, nil
+	return args, missing
 }
 
 func (a *Application) argument(raw any, param Type, entities []*Entity) (any, error) {

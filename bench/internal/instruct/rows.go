@@ -112,7 +112,7 @@ func crossValidated(ctx context.Context, train corpus, _ *learn.Vocabulary, targ
 }
 
 func preparePhrasal(tokens []english.Token, caller *kb.Caller, desired [32]byte, v *learn.Vocabulary) learn.Problem {
-	return phrasal.Instruction(tokens, caller, desired, v, beam)
+	return phrasal.Instruction(tokens, caller, phrasal.Occasion{}, desired, v, beam)
 }
 
 // phrasalRow says what the phrasal parser trains on. Its settings are fixed.

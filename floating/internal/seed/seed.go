@@ -18,9 +18,8 @@ import (
 //go:embed examples.tsv
 var lines string
 
-// Example has the fields of floating.Example.
+// Example has the main fields of floating.Example.
 type Example struct {
-	ID          string
 	App         *world.Application
 	Instruction string
 	Initial     world.State

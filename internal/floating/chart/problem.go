@@ -74,7 +74,7 @@ func (p *Problem) Search(w *learn.Weights, use func(learn.Ranking)) {
 	use(learn.Ranking{
 		Candidates: candidates,
 		Features:   func(factors []float64, add func(learn.Features, float64)) { s.features(roots, factors, add) },
-		Read:       func(i int) kb.Reading { return kb.Reading{Call: roots[i].call(), Form: roots[i].String()} },
+		Read:       func(i int) kb.Reading { return kb.Reading{Calls: []kb.Call{roots[i].call()}, Form: roots[i].String()} },
 	})
 }
 

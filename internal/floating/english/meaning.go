@@ -34,11 +34,11 @@ func SenseName(list string) string {
 
 // The nouns of each scale.
 const (
-	Size     = "size area volume capacity"
-	Length   = "length duration distance minute page"
+	Size     = "size area volume capacity seat"
+	Length   = "length duration distance minute page hour night day runtime"
 	Height   = "height altitude elevation depth"
-	Weight   = "weight mass"
-	Price    = "price cost fee"
+	Weight   = "weight mass kg gram"
+	Price    = "price cost fee fare rent total amount"
 	Speed    = "speed pace"
 	Heat     = "temperature degree"
 	Age      = "age"
@@ -60,12 +60,15 @@ var adjectives = [...]struct {
 	{Degree{Length, true}, "long far"}, {Degree{Length, false}, "short brief near close"},
 	{Degree{Height, true}, "tall deep"}, {Degree{Height, false}, "short shallow"},
 	{Degree{Weight, true}, "heavy"}, {Degree{Weight, false}, "light"},
-	{Degree{Price, true}, "expensive costly pricey"}, {Degree{Price, false}, "cheap"},
+	{Degree{Price, true}, "expensive costly pricey dear"}, {Degree{Price, false}, "cheap"},
 	{Degree{Speed, true}, "fast quick"}, {Degree{Speed, false}, "slow"},
 	{Degree{Heat, true}, "hot warm"}, {Degree{Heat, false}, "cold cool"},
+	{Degree{"brightness", true}, "bright"}, {Degree{"brightness", false}, "dim dark"},
+	{Degree{"volume", true}, "loud"}, {Degree{"volume", false}, "quiet"},
+	{Degree{"popularity play view like vote sale", true}, "popular"},
 	{Degree{Age, true}, "old"}, {Degree{Age, false}, "young new"},
 	{Degree{Moment, true}, "late recent new"}, {Degree{Moment, false}, "early old soon"},
-	{Degree{"", true}, "high great most more maximum max best"}, {Degree{"", false}, "low few least less minimum min worst"},
+	{Degree{"", true}, "high great most more maximum max best better"}, {Degree{"", false}, "low few least less minimum min worst worse"},
 }
 
 // Degrees returns the meanings of an adjective such as "big", "bigger" or
@@ -75,7 +78,7 @@ func Degrees(word string) (degrees []Degree, inflected bool) {
 	for _, suffix := range [...]string{"est", "er"} {
 		if stem, found := strings.CutSuffix(word, suffix); found && len(stem) > 2 {
 			short := stem[:len(stem)-1]
-			forms, inflected = []string{stem, stem + "e", short, short + "y", short + "ey"}, true
+			forms, inflected = []string{word, stem, stem + "e", short, short + "y", short + "ey"}, true
 		}
 	}
 	for _, adjective := range adjectives {

@@ -3,6 +3,7 @@ package kb
 import (
 	"reflect"
 	"slices"
+	"time"
 
 	"github.com/purport/purport/floating/world"
 )
@@ -20,6 +21,7 @@ const (
 	Defers   Change = "defers"   // or towards its end
 	Reorders Change = "reorders" // a list's order changes in another way
 	Sets     Change = "sets"     // a property gets a new value
+	Unknown  Change = "unknown"  // the method does not say what it does
 )
 
 // Effect summarises the difference between two states.
@@ -93,10 +95,13 @@ func sameEntity(a, b *world.Entity) bool { return idOf(a) == idOf(b) }
 
 func sameValue(a, b any) bool {
 	switch a.(type) {
-	case string, int, bool, world.Enum:
+	case string, int, float64, bool, world.Enum:
 		return a == b
 	case *world.Entity:
 		return idOf(a) == idOf(b)
+	case time.Time:
+		other, isTime := b.(time.Time)
+		return isTime && other.Equal(a.(time.Time))
 	default:
 		return reflect.DeepEqual(a, b)
 	}

@@ -31,7 +31,8 @@ func Ordered(sort world.Type) bool {
 	return sort == Number || sort == Date || sort == Clock || sort == Instant
 }
 
-// NodeOf returns the node of an entity or primitive of type t, other than a time.
+// NodeOf returns the node of an entity or primitive of type t. That of a time
+// serves as an argument; the graph has its facets.
 func NodeOf(value any, t world.Type) Node {
 	switch v := value.(type) {
 	case *world.Entity:
@@ -40,6 +41,8 @@ func NodeOf(value any, t world.Type) Node {
 		return NumberNode(float64(v))
 	case float64:
 		return NumberNode(v)
+	case time.Time:
+		return Node{Sort: world.Time, Text: v.Format(time.RFC3339)}
 	default:
 		return Node{Sort: t, Text: fmt.Sprint(v)}
 	}

@@ -163,7 +163,7 @@ type Ranks struct {
 // their r-values, or Empty if there are too few.
 func (x *Executor) Rank(s Set, r *Relation, ranks Ranks) Set {
 	pairs := slices.DeleteFunc(slices.Clone(r.Pairs), func(p Pair) bool { return !x.Has(s, p.Subject) })
-	slices.SortFunc(pairs, func(p, q Pair) int { return cmp.Compare(x.Nodes[p.Object].Number, x.Nodes[q.Object].Number) })
+	slices.SortFunc(pairs, func(p, q Pair) int { return cmp.Compare(x.Node(p.Object).Number, x.Node(q.Object).Number) })
 	if ranks.Descending {
 		slices.Reverse(pairs)
 	}
@@ -217,4 +217,20 @@ func (x *Executor) Sum(s Set) Set {
 		sum += x.Node(member).Number
 	}
 	return x.Constant(NumberNode(sum))
+}
+
+// Counts returns a relation from each entity of r's owner to the number of its
+// r-values. It serves only for [Executor.Rank].
+func (x *Executor) Counts(r *Relation) *Relation {
+	degrees := make([]int, len(x.Entities))
+	for _, pair := range r.Pairs {
+		degrees[pair.Subject]++
+	}
+	counts := &Relation{Name: "count(" + r.Name + ")", Owner: r.Owner, Property: r.Property, Range: Number}
+	for entity := range x.Members(x.All(r.Owner)) {
+		for count := range x.Members(x.Constant(NumberNode(float64(degrees[entity])))) {
+			counts.Pairs = append(counts.Pairs, Pair{entity, count})
+		}
+	}
+	return counts
 }

@@ -34,6 +34,8 @@ type Candidate struct {
 	Score   float64
 	Result  uint64 // equal for candidates that lead to the same state or answer
 	Correct bool
+	// Misfit marks one that the words tell against. It is no rival of those that fit.
+	Misfit bool
 }
 
 // tolerance is the difference below which two scores tie.
@@ -70,13 +72,16 @@ func (r Ranking) Reachable() bool { return slices.ContainsFunc(r.Candidates, isC
 type Choice struct {
 	Candidate   int
 	Probability float64
-	merit       float64
+	// Confidence is its share among the candidates that fit, if any of its own does.
+	Confidence float64
+	merit      float64
 }
 
 // Choices lists the distinct results, the prediction first.
 func (r Ranking) Choices() []Choice {
 	var choices []Choice
 	places := map[uint64]int{}
+	fitting := r.softmax(func(c Candidate) bool { return !c.Misfit })
 	for i, share := range r.softmax(every) {
 		c := r.Candidates[i]
 		place, found := places[c.Result]
@@ -85,8 +90,11 @@ func (r Ranking) Choices() []Choice {
 			choices = append(choices, Choice{Candidate: i})
 		}
 		choice := &choices[place]
-		if c.Score > r.Candidates[choice.Candidate].Score {
+		if best := r.Candidates[choice.Candidate]; best.Misfit && !c.Misfit || best.Misfit == c.Misfit && c.Score > best.Score {
 			choice.Candidate = i
+		}
+		if !c.Misfit {
+			choice.Confidence += fitting[i]
 		}
 		choice.Probability += share
 		if choice.merit = r.Candidates[choice.Candidate].Score; r.Pooled {

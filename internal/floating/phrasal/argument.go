@@ -11,7 +11,7 @@ import (
 // clause, the conditions on one path form a list ("floors 2 and 3"), and the
 // lists intersect.
 type argument struct {
-	value          *sense // of a primitive parameter
+	value          *sense // of a parameter that takes no entities
 	kept, excepted *term  // the latest term of each side
 }
 
@@ -39,6 +39,24 @@ func (t *term) length() int {
 		return 0
 	}
 	return 1 + t.previous.length()
+}
+
+// named counts the entities that a side names one by one.
+func (t *term) named() int {
+	if t == nil {
+		return 0
+	}
+	terms, most := t.clause(nil), 0
+	for _, first := range terms {
+		listed := 0
+		for _, other := range terms {
+			if other == first || other.listsWith(first.condition) {
+				listed += max(1, other.ranks.Count)
+			}
+		}
+		most = max(most, listed)
+	}
+	return most + terms[0].previous.named()
 }
 
 // listsWith reports whether two conditions of one clause form a list.

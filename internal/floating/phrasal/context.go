@@ -3,6 +3,7 @@ package phrasal
 import (
 	"slices"
 
+	"github.com/purport/purport/floating/world"
 	"github.com/purport/purport/internal/floating/english"
 	"github.com/purport/purport/internal/floating/kb"
 )
@@ -17,6 +18,10 @@ type context struct {
 	excepted    bool // it follows a word such as "except"
 	compared    bool // it follows "more than", "before" or the like
 	comparator  kb.Comparator
+	degrees     []english.Degree // the meanings of the adjective in "cheaper than"
+	temporal    bool             // the comparison is one of time
+	negated     bool             // it is the first after a word such as "except", or listed with that
+	unit        english.Unit
 }
 
 func (c *context) labels() words { return slices.Concat(c.before, c.after) }
@@ -52,8 +57,11 @@ func (s *sentence) describeContexts() {
 		m.number = number
 		m.before, m.after = s.label(m.start-1, -1), s.label(m.end, +1)
 		m.possessive = s.is(m.end, "'s") || m.kind() == nameSense && isPlural(s.tokens[m.end-1]) && !s.spellsValue(m)
-		m.excepted = s.isExcepted(m.start)
+		m.excepted = s.exceptionBefore(m.start) >= 0
+		m.negated = m.excepted && !anyWithin(s.exceptionBefore(m.start), m.start, func(i int) bool { return s.owner[i] != nil })
+		m.unit = s.unitOf(m)
 		s.findPreposition(m)
+		s.findOpenEnd(m)
 	}
 	for i := 1; i < len(s.mentions); i++ {
 		a, b := s.mentions[i-1], s.mentions[i]
@@ -61,6 +69,7 @@ func (s *sentence) describeContexts() {
 			b.preposition = "to" // "to the top of the shelf" leads to the shelf
 		}
 		if s.areListed(a, b) {
+			b.negated = b.negated || a.negated && b.excepted
 			if b.preposition == "none" {
 				b.preposition = a.preposition
 			}
@@ -100,7 +109,7 @@ func (s *sentence) areListed(a, b *mention) bool {
 
 // label returns the noun that a mention touches on one side, if any.
 func (s *sentence) label(i, step int) words {
-	for isQuote(s.at(i)) || s.is(i, "- $ # 's") || step < 0 && s.is(i, namingWords+" of is") {
+	for isQuote(s.at(i)) || s.is(i, "- $ € £ # 's") || step < 0 && s.is(i, namingWords+" of is") {
 		i += step
 	}
 	if !s.isFree(i) || i == s.verb {
@@ -112,40 +121,128 @@ func (s *sentence) label(i, step int) words {
 	return words{s.tokens[i].Lemma}
 }
 
-func (s *sentence) isExcepted(start int) bool {
-	for i := start - 1; i > 0; i-- {
-		if s.is(i, english.Exceptions) && (!s.is(i, "other") || s.is(i+1, "than")) || s.is(i, "leave keep") && s.is(i-1, english.Coordinators) {
-			return true
+// exceptionBefore returns the place of the word, such as "except", in whose reach
+// a token is, or -1.
+func (s *sentence) exceptionBefore(start int) int {
+	for i := start - 1; i >= 0 && i != s.verb; i-- {
+		if s.marksException(i) {
+			return i
 		}
 	}
-	return false
+	return -1
+}
+
+func (s *sentence) marksException(i int) bool {
+	if s.owner[i] != nil || s.idle[i] != 0 || s.is(i+1, "more less fewer") {
+		return false
+	}
+	return i > 0 && s.is(i, english.Exceptions+" don't never hasn't haven't wasn't weren't") && (!s.is(i, "other") || s.is(i+1, "than")) ||
+		s.is(i, "rather") || s.is(i, "of") && s.is(i-1, "instead") || s.keeps(i)
+}
+
+func (s *sentence) unitOf(m *mention) english.Unit {
+	if sn := m.senses[len(m.senses)-1]; family(m.kind()) != cardinalSense || sn.unit.Scale != "" {
+		return sn.unit
+	}
+	if s.is(m.start-1, "$ € £") {
+		return english.UnitOf(s.at(m.start - 1).Text)
+	}
+	next := s.skip(m.end, "- more extra fewer")
+	if s.is(next, "per") && s.is(next+1, "cent") {
+		return english.UnitOf("%")
+	}
+	return english.UnitOf(s.at(next).Lemma)
+}
+
+// findOpenEnd reads "5 or more", "4 stars and up" and "10+".
+func (s *sentence) findOpenEnd(m *mention) {
+	if end := s.openEnd(m); end > 0 {
+		m.compare(!s.is(end, "less fewer lower under below earlier younger cheaper shorter smaller before"), kb.AtLeast, kb.AtMost)
+	}
+}
+
+// openEnd returns the place of the last word of "or more" after a mention, or 0.
+func (s *sentence) openEnd(m *mention) int {
+	i := m.end
+	if s.isFree(i) || s.is(i, "%") {
+		i++
+	}
+	switch degrees, graded := english.Degrees(s.at(i + 1).Text); {
+	case family(m.kind()) != cardinalSense && m.kind() != timeSense:
+	case s.is(m.end, "+"):
+		return m.end
+	case s.is(i, "or and") && s.kind(i+1) == "" && family(s.kind(s.skip(i+2, "than $"))) != cardinalSense &&
+		(graded && len(degrees) > 0 || s.is(i+1, "up over above under below after before")):
+		return i + 1
+	}
+	return 0
 }
 
 // findPreposition looks back over the words of the mention's noun phrase.
 func (s *sentence) findPreposition(m *mention) {
 	m.preposition = "none"
 	i := m.start - 1
-	for ; i > m.start-7 && i > 0 && i != s.verb && !s.is(i, english.Prepositions+" than least most"); i-- {
+	for ; i > m.start-7 && i > 0 && i != s.verb && !s.is(i, english.Prepositions+" than least most since until till exceeding"); i-- {
 		if s.owner[i] != nil || s.is(i, english.Coordinators+" "+english.Exceptions) {
 			return
 		}
 	}
 	switch word := s.at(i).Text; {
+	case s.isInPhrase(i):
+		m.preposition = "to"
 	case s.is(i, "than"):
-		if degrees, _ := english.Degrees(s.at(i - 1).Text); len(degrees) > 0 {
-			m.compare(degrees[0].More, kb.Greater, kb.Less)
-		}
+		s.readComparative(m, i)
 	case s.is(i, "least most") && s.is(i-1, "at"):
 		m.compare(word == "least", kb.AtLeast, kb.AtMost)
-	case s.is(i, "after over above before under below"):
-		m.compare(s.is(i, "after over above"), kb.Greater, kb.Less)
+	case s.is(i, "since until till"):
+		m.compare(word == "since", kb.AtLeast, kb.AtMost)
+		m.temporal = true
+	case s.is(i, "after over above exceeding before under below") && (!s.is(i, "over") || !s.is(i+1, "to")):
+		m.compare(s.is(i, "after over above exceeding"), kb.Greater, kb.Less)
+		m.temporal = s.is(i, "after before")
 	case s.isParticle(i):
 	case s.is(i, "to into onto as"):
 		m.preposition = "to"
 	case s.is(i, "in on at inside within"):
 		m.preposition = "in"
+	case s.is(i, "of") && s.is(i-1, "out off"):
+		m.preposition = "from"
 	case s.is(i, "from of for with by"):
 		m.preposition = word
+	}
+	if m.compared && len(m.before) == 0 { // "rated above 4", "a price of more than 4"
+		for s.is(i, english.Prepositions+" than least most more less fewer no since until exceeding") || len(m.degrees) > 0 && s.is(i+1, "than") {
+			i--
+		}
+		m.before = s.label(i, -1)
+	}
+}
+
+// isInPhrase reports whether a method's phrase ends with token i and the one before, as "look after" does.
+func (s *sentence) isInPhrase(i int) bool {
+	said := s.at(i-1).Text + " " + s.at(i).Text
+	return s.is(i, "after at with") && slices.ContainsFunc(s.App.Methods, func(m world.Method) bool { return slices.Contains(m.Phrases, said) })
+}
+
+// readComparative reads the words before "than": "cheaper", "less expensive", "no more pages".
+func (s *sentence) readComparative(m *mention, than int) {
+	start := than - 1
+	degrees, _ := english.Degrees(s.at(start).Text)
+	if s.is(than-2, "more less fewer") {
+		start--
+		if degrees = slices.Clone(degrees); len(degrees) == 0 {
+			degrees = []english.Degree{{More: true}}
+		}
+		for i := range degrees {
+			degrees[i].More = degrees[i].More == s.is(start, "more")
+		}
+	}
+	if len(degrees) == 0 {
+		return
+	}
+	m.degrees = degrees
+	if m.compare(degrees[0].More, kb.Greater, kb.Less); s.is(start-1, "no not") {
+		m.compare(degrees[0].More, kb.AtMost, kb.AtLeast)
 	}
 }
 

@@ -2,6 +2,7 @@ package phrasal
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/purport/purport/internal/floating/kb"
 )
@@ -48,21 +49,42 @@ func (f forms) filter(c *condition) form {
 	if c.manner == "rank" {
 		return f.rank(f.all, c)
 	}
+	owners := atom("R[%s].%s", c.relation.Name, f.tested(c))
+	if c.relation == itself {
+		owners = f.values(c.sense.values)
+	}
+	return through(c.step, c.backward, through(c.far, c.farBackward, owners))
+}
+
+// tested writes the values that a filter accepts.
+func (f forms) tested(c *condition) form {
 	values := f.values(c.sense.values)
-	if c.pivot != nil {
+	switch {
+	case c.manner == "absent":
+		return atom("none")
+	case c.pivot != nil:
 		values = atom("%s.R[%s].%s", c.relation.Name, c.pivot.Name, values)
+	case c.compared && (c.comparator == kb.Greater || c.comparator == kb.AtMost):
+		values = f.values(c.sense.bound(1))
+	case c.compared:
+		values = f.values(c.sense.bound(0))
+	case c.sense.isRange:
+		return atom("[%s, %s]", f.values(c.sense.bounds[0]), f.values(c.sense.bounds[1]))
 	}
 	if c.compared {
-		values = atom("(%s %s)", c.comparator, values)
+		return atom("(%s %s)", c.comparator, values)
 	}
-	owners := atom("R[%s].%s", c.relation.Name, values)
+	return values
+}
+
+func through(step *kb.Relation, backward bool, owners form) form {
 	switch {
-	case c.step == nil:
+	case step == nil:
 		return owners
-	case c.backward:
-		return atom("%s.%s", c.step.Name, owners)
+	case backward:
+		return atom("%s.%s", step.Name, owners)
 	}
-	return atom("R[%s].%s", c.step.Name, owners)
+	return atom("R[%s].%s", step.Name, owners)
 }
 
 func (forms) rank(within form, c *condition) form {
@@ -103,6 +125,9 @@ func (f forms) side(base form, t *term) form {
 }
 
 func (f forms) argument(a argument) form {
+	if a.value != nil && a.value.update != nil {
+		return atom("%s", a.value.update.form)
+	}
 	if a.value != nil {
 		return f.values(a.value.values)
 	}
@@ -114,4 +139,17 @@ func (f forms) argument(a argument) form {
 		return infix(kept, `\`, f.side(kept, a.excepted))
 	}
 	return kept
+}
+
+func (p *Problem) form(c *call) string {
+	var args []string
+	for i, param := range c.method.params {
+		t, _ := param.Element()
+		f := forms{p.sentence, atom("%s", t)}
+		if implied := c.method.implied[i]; implied != kb.Empty && c.args[i] == (argument{}) {
+			f.all = f.values(implied)
+		}
+		args = append(args, f.argument(c.args[i]).text)
+	}
+	return p.methodName(c.method) + "(" + strings.Join(args, ", ") + ")"
 }

@@ -8,6 +8,7 @@ package phrasal
 
 import (
 	"encoding/binary"
+	"math"
 	"slices"
 	"sync"
 
@@ -38,7 +39,10 @@ type method struct {
 	all      [world.MaxParams]kb.Set // every entity of each parameter's type
 	subject  int                     // the first parameter that takes entities, or -1
 	features learn.Features
-	named    bool       // a word of the instruction is one of its own, or a synonym
+	targets  [world.MaxParams]target
+	implied  [world.MaxParams]kb.Set // see impliedValue
+	presumed presumption
+	repeats  bool       // the instruction asks for it by "too" or the like
 	options  [][]option // by mention; the first passes over it
 }
 
@@ -53,9 +57,9 @@ type option struct {
 
 // Instruction prepares the search for a call, which is correct if it leads to
 // the state with the desired fingerprint.
-func Instruction(tokens []english.Token, caller *kb.Caller, desired [32]byte, v *learn.Vocabulary, beam int) *Problem {
+func Instruction(tokens []english.Token, caller *kb.Caller, occasion Occasion, desired [32]byte, v *learn.Vocabulary, beam int) *Problem {
 	p := &Problem{
-		sentence: newSentence(tokens, caller), features: v, beam: beam, desired: desired,
+		sentence: newSentence(tokens, caller, occasion), features: v, beam: beam, desired: desired,
 		sets: denotations{caller.Executor, map[rankKey]kb.Set{}}, links: map[linkKey]learn.Features{},
 	}
 	conditions := map[world.Type][][]*condition{}
@@ -69,8 +73,18 @@ func Instruction(tokens []english.Token, caller *kb.Caller, desired [32]byte, v 
 			if f.all[i] = p.All(t); f.subject < 0 {
 				f.subject = i
 			}
-			for _, m := range p.mentions[len(conditions[t]):] {
-				conditions[t] = append(conditions[t], p.conditions(m, t))
+			if conditions[t] == nil {
+				paths := p.paths(t)
+				for _, m := range p.mentions {
+					conditions[t] = append(conditions[t], p.conditions(m, paths))
+				}
+			}
+		}
+		f.repeats, f.presumed = p.repeats(f), p.presume(f)
+		for i := range f.params {
+			if i != f.subject {
+				f.targets[i] = p.findTarget(f, i)
+				f.implied[i] = p.impliedValue(f, i)
 			}
 		}
 		p.methods = append(p.methods, f)
@@ -94,17 +108,17 @@ func (p *Problem) options(f *method, m *mention, conditions map[world.Type][][]*
 	for i, param := range f.params {
 		t, _ := param.Element()
 		if !p.isEntity(t) {
-			for j := range m.senses {
-				if value := &m.senses[j]; p.Fits(value.values, param) {
-					options = append(options, option{param: i, value: value, features: p.valueFeatures(f, m, value)})
-				}
+			for _, value := range p.values(f, i, m) {
+				options = append(options, option{param: i, value: value, features: p.valueFeatures(f, m, value)})
 			}
 			continue
 		}
 		for _, c := range conditions[t][m.number] {
 			o := option{param: i, condition: c}
-			o.features = p.conditionFeatures(f, m, o)
-			if options = append(options, o); m.excepted {
+			if o.features = p.conditionFeatures(f, m, o); !m.negated {
+				options = append(options, o)
+			}
+			if m.excepted {
 				o.excepted = true
 				o.features = p.conditionFeatures(f, m, o)
 				options = append(options, o)
@@ -114,28 +128,47 @@ func (p *Problem) options(f *method, m *mention, conditions map[world.Type][][]*
 	return options
 }
 
+// A candidate that misfits the words loses misfitCost, so that one which fits
+// wins a close contest but is never a fallback. Those that trail the best by
+// more than farBehind are not worth judging.
+const misfitCost, farBehind = 1.5, 7
+
 // Search implements learn.Problem.
 func (p *Problem) Search(w *learn.Weights, use func(learn.Ranking)) {
-	p.rank(w, use, func(c *call) bool { return !c.outcome.Useful() })
+	p.rank(w, isBlocked, func(r learn.Ranking, calls []*call) {
+		best := math.Inf(-1)
+		for _, c := range r.Candidates {
+			best = max(best, c.Score)
+		}
+		for i := range r.Candidates {
+			c := &r.Candidates[i]
+			if c.Misfit = c.Score < best-farBehind || p.misfits(calls[i], w) != nil; c.Misfit {
+				c.Score -= misfitCost
+			}
+		}
+		use(r)
+	})
 }
 
-// unfiltered is a problem whose candidates include the calls that fail or
-// change nothing.
-type unfiltered struct{ *Problem }
+func isBlocked(c *call) bool { return !c.outcome.Useful() }
 
-func (u unfiltered) Search(w *learn.Weights, use func(learn.Ranking)) {
-	u.rank(w, use, func(*call) bool { return false })
+// exercise is a problem for training, whose candidates are not judged.
+type exercise struct {
+	*Problem
+	drops func(*call) bool
 }
 
-func (p *Problem) rank(w *learn.Weights, use func(learn.Ranking), drops func(*call) bool) {
+func (e exercise) Search(w *learn.Weights, use func(learn.Ranking)) {
+	e.rank(w, e.drops, func(r learn.Ranking, _ []*call) { use(r) })
+}
+
+func (p *Problem) rank(w *learn.Weights, drops func(*call) bool, use func(learn.Ranking, []*call)) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	all := p.complete(p.search(w), w)
 	calls := slices.DeleteFunc(slices.Clone(all), drops)
 	ranking := learn.Ranking{Pooled: true}
-	ranking.Read = func(i int) kb.Reading {
-		return kb.Reading{Call: calls[i].Call, Form: p.form(calls[i]), Unused: p.unused(calls[i]), Objection: p.objection(calls[i], all, w)}
-	}
+	ranking.Read = func(i int) kb.Reading { return p.read(calls[i], all, w) }
 	for _, c := range calls {
 		ranking.Candidates = append(ranking.Candidates, learn.Candidate{
 			Score:   c.score + w.Score(c.effectFeatures),
@@ -153,5 +186,5 @@ func (p *Problem) rank(w *learn.Weights, use func(learn.Ranking), drops func(*ca
 			}
 		}
 	}
-	use(ranking)
+	use(ranking, calls)
 }

@@ -1,9 +1,9 @@
 package phrasal
 
 import (
-	"fmt"
 	"strings"
 
+	"github.com/purport/purport/floating/world"
 	"github.com/purport/purport/internal/floating/english"
 	"github.com/purport/purport/internal/floating/kb"
 )
@@ -15,59 +15,47 @@ const (
 	middlePlaces = "middle center centre"
 )
 
-// readTime reads a clock time, a weekday or a date.
-func (s *sentence) readTime(i int) (int, []sense) {
-	if date, length := english.ReadDate(s.tokens, i); length > 0 {
-		return length, s.dateSenses(date)
+// readFactor reads "double", "by half" and "to the maximum", if a method takes a number.
+func (s *sentence) readFactor(i int) (int, []sense) {
+	if !s.takes(world.Int) && !s.takes(world.Float) {
+		return 0, nil
 	}
-	if minutes, length := english.Clock(s.tokens, i); length > 0 {
-		return length, s.clockSenses(minutes, !strings.HasSuffix(spelling(s.tokens[i:i+length]), "m") && s.tokens[i].Text[0] != '0')
+	if factor := map[string]float64{"double": 2, "twice": 2, "triple": 3, "halve": 0.5, "half": 0.5}[s.tokens[i].Text]; factor != 0 {
+		if s.is(i, "half") && anyWithin(0, i, func(j int) bool { return english.In(s.tokens[j].Lemma, english.Raise) }) {
+			factor = 1.5
+		}
+		return 1, []sense{{kind: factorSense, node: kb.NumberNode(factor)}}
 	}
-	if day, isDay := english.Weekday(s.tokens[i]); isDay && s.All(kb.Weekday) != kb.Empty {
-		return 1, []sense{s.constant(timeSense, kb.WeekdayNode(day))}
+	if s.is(i, "maximum max full minimum min") && (s.hasWithin(i-2, i, "to at") || i == 0) {
+		end := 1.0
+		if s.is(i, "minimum min") {
+			end = 0
+		}
+		return 1, []sense{{kind: limitSense, node: kb.NumberNode(end)}}
 	}
 	return 0, nil
 }
 
-// clockSenses takes "3:00" for 15:00 if it may be, and only that is in the state.
-func (s *sentence) clockSenses(minutes int, mayBeAfternoon bool) []sense {
-	clocks := s.All(kb.Clock)
-	stated, later := s.constant(timeSense, kb.ClockNode(minutes)), s.constant(timeSense, kb.ClockNode(minutes+12*60))
-	if mayBeAfternoon && s.Intersect(clocks, stated.values) == kb.Empty && s.Intersect(clocks, later.values) != kb.Empty {
-		return []sense{later}
-	}
-	return []sense{stated}
-}
-
-// dateSenses stands for the dates of the state that agree with the stated fields.
-func (s *sentence) dateSenses(date english.Date) []sense {
-	if date.Year != 0 {
-		return []sense{s.constant(timeSense, kb.DateNode(date.Year, date.Month, date.Day))}
-	}
-	suffix := fmt.Sprintf("-%02d", date.Day)
-	if date.Month != 0 {
-		suffix = fmt.Sprintf("-%02d%s", date.Month, suffix)
-	}
-	return []sense{{kind: timeSense, values: s.Where(func(n kb.Node) bool { return n.Sort == kb.Date && strings.HasSuffix(n.Text, suffix) })}}
-}
-
 func (s *sentence) readNumber(i int) (int, []sense) {
 	value, part, length := english.Number(s.tokens, i)
+	if s.is(i, "a an") && english.UnitOf(s.at(i+1).Lemma).Scale != "" && (s.is(i-1, "by up down") || s.is(i+2, "off more less cheaper to warmer cooler")) {
+		value, part, length = 1, english.Cardinal, 1
+	}
 	if length == 0 || s.is(i, "one") && s.isPronoun(i) {
 		return 0, nil
 	}
 	number := s.constant(cardinalSense, kb.NumberNode(value))
-	isNumeral, hasTimes := english.IsNumeral(s.tokens[i]), s.All(kb.Date) != kb.Empty
+	isNumeral, hasTimes := english.IsNumeral(s.tokens[i]), s.hasTimes()
 	switch {
 	case part == english.Ordinal:
 		number.kind, number.ranks = ordinalSense, kb.Ranks{From: int(min(max(value, 1), 1e9)), Count: 1}
 		if hasTimes && value <= 31 && (isNumeral || s.at(i+length).Part != english.Content) {
-			return length, append(s.dateSenses(english.Date{Day: int(value)}), number)
+			return length, append(s.dateSenses(english.Date{Day: int(value)}, i, i+length), number)
 		}
 	case isNumeral:
 		number.kind = numeralSense
 	}
-	if hasTimes && part == english.Cardinal && s.is(i-1, "at before after") && value >= 0 && value < 24 {
+	if hasTimes && part == english.Cardinal && s.is(i-1, "at before after until") && english.UnitOf(s.at(i+length).Lemma).Scale == "" && value >= 0 && value < 24 {
 		return length, append(s.clockSenses(int(value)*60, true), number)
 	}
 	return length, []sense{number}
@@ -76,6 +64,9 @@ func (s *sentence) readNumber(i int) (int, []sense) {
 // isPronoun recognises "the one", "the red one" and "the one in the hall".
 func (s *sentence) isPronoun(i int) bool {
 	_, inflected := english.Degrees(s.at(i - 1).Text)
+	if s.is(i+1, "that which who with named called") && s.is(i-1, english.Determiners) || s.is(i-1, "no other same") {
+		return true
+	}
 	return inflected && !s.is(i-1, "number") && s.is(i-2, "the very") || s.is(i-1, english.Determiners+" clock o'clock") ||
 		s.is(i-2, "the") && !s.vocabulary.has(s.at(i-1).Lemma) && !s.is(i-1, "number")
 }
@@ -126,7 +117,10 @@ func (s *sentence) skip(i int, list string) int {
 
 // readExtreme reads one end of an order. A plain adjective counts before a noun.
 func (s *sentence) readExtreme(i int, counted bool) (int, []sense) {
-	if s.is(i, firstPlaces+" "+lastPlaces+" "+middlePlaces) {
+	if s.is(i, "top") && i > 0 && s.vocabulary.has(s.at(s.skip(i+1, "-")).Lemma) && strings.HasSuffix(s.at(s.skip(i+1, "-")).Text, "ed") {
+		return 1, []sense{{kind: degreeSense, ranks: kb.Ranks{Descending: true, From: 1}}} // "top rated"
+	}
+	if s.is(i, firstPlaces+" "+lastPlaces+" "+middlePlaces) && (i > 0 || !s.opensRequest(0) && !s.is(1, "up")) {
 		place := sense{kind: placeSense, ranks: kb.Ranks{Descending: s.is(i, lastPlaces), From: 1}}
 		if s.is(i, middlePlaces) {
 			place.ranks.From = 0
@@ -143,7 +137,8 @@ func (s *sentence) readExtreme(i int, counted bool) (int, []sense) {
 		degrees = []english.Degree{{More: true}, {More: false}}
 	}
 	isPlain := !inflected && introduced && s.at(i+1).Part == english.Content && !s.is(i, "new")
-	if !isPlain && !inflected || i == 0 || s.is(i+length, "than") || s.is(i-1, "at") || s.vocabulary.has(s.at(i).Lemma) {
+	isComparative := s.is(i, "more less") || strings.HasSuffix(s.at(i).Text, "er") // "the cheaper one" selects; "2 dollars cheaper" does not
+	if !isPlain && !inflected || i == 0 || isComparative && (!introduced && !counted || s.is(i, "more less") || counted && !s.is(i-2, "the")) || s.is(i+length, "than") || s.is(i-1, "at") || s.vocabulary.has(s.at(i).Lemma) {
 		return 0, nil
 	}
 	var senses []sense

@@ -75,6 +75,9 @@ func (p *Problem) propose(steps []step, beam []*hypothesis, m *mention, w *learn
 				steps = append(steps, step{h, o, opens, link, score, bits.OnesCount64(h.used) + min(i, 1), len(steps)})
 			}
 			if o.param >= 0 && h.args[o.param].value != nil {
+				if _, isSet := h.method.params[o.param].Element(); isSet && m.number > 0 && h.used>>(m.number-1)&1 == 1 && p.gap(p.mentions[m.number-1], m) != closeGap {
+					add(true, nil)
+				}
 				continue
 			}
 			last := h.lastTerm(o)
@@ -83,7 +86,7 @@ func (p *Problem) propose(steps []step, beam []*hypothesis, m *mention, w *learn
 				continue
 			}
 			joining, opening := p.linkOptions(last, o.condition, m)
-			if _, isSet := h.method.params[o.param].Element(); !isSet && !o.excepted {
+			if _, isSet := h.method.params[o.param].Element(); !isSet && !o.excepted && (o.param != h.method.subject || p.gap(last.mention, m) == closeGap) {
 				if opening = ""; joining != "narrow" && p.listRelation(o.condition.path) == nil {
 					continue // one entity is not a union
 				}
@@ -129,7 +132,7 @@ func (p *Problem) linkOptions(last *term, c *condition, m *mention) (joining, op
 		if hasMembers && gap == listGap || !hasMembers && isAlone {
 			opening = ""
 		}
-		if last.exclusive || gap == closeGap && m.preposition != "none" {
+		if last.exclusive || gap == closeGap && (m.preposition != "none" || !hasMembers && family(m.kind()) == nameSense) {
 			joining = ""
 		}
 	case slices.ContainsFunc(terms, lists):
@@ -151,7 +154,9 @@ func (p *Problem) take(s *step, m *mention) *hypothesis {
 	if o.param >= 0 {
 		h.used |= 1 << m.number
 		arg := &h.args[o.param]
-		if arg.value = o.value; o.condition != nil && !p.extend(arg, h.method.all[o.param], s, m) {
+		if earlier := arg.value; earlier != nil && o.value != nil {
+			arg.value = &sense{kind: earlier.kind, values: p.Union(earlier.values, o.value.values)}
+		} else if arg.value = o.value; o.condition != nil && !p.extend(arg, h.method.all[o.param], s, m) {
 			return nil
 		}
 	}
@@ -161,7 +166,10 @@ func (p *Problem) take(s *step, m *mention) *hypothesis {
 func (p *Problem) extend(arg *argument, all kb.Set, s *step, m *mention) bool {
 	side := &arg.kept
 	if s.option.excepted {
-		side, all = &arg.excepted, arg.kept.within(all)
+		// An exception need not be among the kept, as in "the thesis, not the notes".
+		if side = &arg.excepted; s.option.condition.ranked || p.Intersect(arg.kept.within(all), s.option.condition.members) != kb.Empty {
+			all = arg.kept.within(all)
+		}
 	}
 	t := &term{condition: s.option.condition, mention: m, previous: *side, opens: s.opens, either: p.is(m.start-1, "or")}
 	if t.previous != nil {
@@ -181,47 +189,4 @@ func (t *term) within(all kb.Set) kb.Set {
 		return all
 	}
 	return t.total
-}
-
-// call is a complete hypothesis whose arguments fit.
-type call struct {
-	*hypothesis
-	kb.Call
-	score          float64 // all but that of its effect
-	outcome        *kb.Outcome
-	sizeFeatures   learn.Features
-	effectFeatures learn.Features
-}
-
-// complete tries the calls that the hypotheses make.
-func (p *Problem) complete(beam []*hypothesis, w *learn.Weights) []*call {
-	var calls []*call
-	for _, h := range beam {
-		c := &call{hypothesis: h, Call: kb.Call{Method: int32(h.method.number)}}
-		if !p.fillArguments(c) {
-			continue
-		}
-		c.outcome = p.Try(c.Call)
-		c.sizeFeatures = p.sizeFeatures(c)
-		if c.score = h.score + w.Score(c.sizeFeatures); c.outcome.Useful() {
-			c.effectFeatures = p.effectFeatures(c)
-		}
-		calls = append(calls, c)
-	}
-	return calls
-}
-
-func (p *Problem) fillArguments(c *call) bool {
-	for i, param := range c.method.params {
-		arg := c.args[i]
-		if c.Args[i] = arg.kept.within(c.method.all[i]); arg.value != nil {
-			c.Args[i] = arg.value.values
-		} else if arg.excepted != nil {
-			c.Args[i] = p.Minus(c.Args[i], arg.excepted.total)
-		}
-		if !p.Fits(c.Args[i], param) {
-			return false
-		}
-	}
-	return true
 }

@@ -25,7 +25,8 @@ func Steps(problems []learn.Problem, v *learn.Vocabulary, seed uint64) []learn.S
 	var shuffled, unaided []learn.Problem
 	for range min(max(wantedUpdates/max(1, len(problems)), minPasses), maxPasses) {
 		for _, i := range random.Perm(len(problems)) {
-			shuffled, unaided = append(shuffled, problems[i]), append(unaided, unfiltered{problems[i].(*Problem)})
+			p := problems[i].(*Problem)
+			shuffled, unaided = append(shuffled, exercise{p, isBlocked}), append(unaided, exercise{p, func(*call) bool { return false }})
 		}
 	}
 	step := func(problems []learn.Problem, rate float64, learns func(group string) bool) learn.Step {
