@@ -81,13 +81,14 @@ func TestDoubts(t *testing.T) {
 		{"lighting", "is the hall light on?", "a question"},
 		{"lighting", "don't turn off the kitchen", "says not to act"},
 		{"lighting", "turn on the kitchen", "changes nothing"},
-		{"lighting", "turn off the garage lights", "names nothing"},
-		{"lighting", "turn off everything except the garage", "names nothing"},
+		{"lighting", "turn off the garage lights", `"garage"`},
+		{"lighting", "turn off everything except the garage", `"garage"`},
 		{"lighting", "turn off the bedroom on floor 7", `both "7"`},
-		{"lighting", "turn off the kitchen and turn on the hall", "one instruction at a time"},
-		{"calendar", "cancel everything tomorrow", "names nothing"},
+		{"lighting", "turn off the kitchen and turn on the hall on floor 1", "one instruction at a time"},
+		{"calendar", "cancel everything tomorrow", `"tomorrow"`},
 		{"list", "remove 3", "not a value"},
 		{"list", "move 2", "the best calls disagree"},
+		{"workforce", "fire Rosa and Bob", `nothing is known as "Bob"`},
 		{"workforce", "fire Noor", "Pavel still reports to Noor"},
 	} {
 		app, state := sample(t, c[0])
@@ -96,7 +97,7 @@ func TestDoubts(t *testing.T) {
 		}
 	}
 	app, state := sample(t, "workforce")
-	if result, _ := model.Parse(app, state, "fire Rosa and Bob"); !slices.Equal(result.Unused, []string{"Bob"}) {
+	if result, _ := model.Parse(app, state, "fire Rosa because she resigned"); !slices.Equal(result.Unused, []string{"because", "resigned"}) {
 		t.Errorf("the unused words are %q", result.Unused)
 	}
 }

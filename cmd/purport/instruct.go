@@ -161,16 +161,3 @@ func adviseFetch(err error) error {
 	}
 	return err
 }
-
-// namedApps returns the applications that a flag names.
-func namedApps(flag string, names ...string) ([]*world.Application, error) {
-	var named []*world.Application
-	for _, name := range names {
-		app, err := apps.Named(name)
-		if err != nil {
-			return nil, usagef("--%s: %w", flag, err)
-		}
-		named = append(named, app)
-	}
-	return named, nil
-}

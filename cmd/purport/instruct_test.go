@@ -66,3 +66,44 @@ func TestInstructTrainsWithoutTheExcludedAndScoresTheTestFile(t *testing.T) {
 		}
 	}
 }
+
+func TestInstructWithAnApplicationFromAFile(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := os.CopyFS(".", fstest.MapFS{
+		"library.yaml": {Data: []byte(`{name: library, root: {books: "[]Book"}, entities: {Book: {title: string, due: time}},
+  methods: [{name: withdrawBooks, params: ["[]Book"]}, {name: lendBooks, params: ["[]Book"]}]}`)},
+		"bad.yaml":   {Data: []byte("name: library\nroot: {books: Bok}")},
+		"books.json": {Data: []byte(`[{"id": 7, "title": "Emma", "due": "2027-01-05"}, {"id": 8, "title": "Dune"}]`)},
+		"last.json":  {Data: []byte(`{"method": "lendBooks", "arguments": [[7]]}`)},
+		"examples.jsonl": {Data: []byte(`{"instruction": "pulp Emma", "method": "withdrawBooks", "arguments": [["7"]]}
+			{"instruction": "never lend Dune", "method": null}`)},
+	}); err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct {
+		line   string
+		status int
+		want   string
+	}{
+		{"run --state books.json --json withdraw Emma", exitDone, `"method":"withdrawBooks","arguments":[["7"]]`},
+		{"run --state books.json --now 2027-01-04T10:00:00 lend the book due tomorrow", exitDone, "lendBooks({7})"},
+		{"run --state books.json --previous last.json withdraw the other one", exitDone, "withdrawBooks({8})"},
+		{"run --state books.json --json withdraw Emma if it is torn", exitFailed, `"doubts":[{"kind":"condition","words":["if"]`},
+		{"run --state books.json -o new.json withdraw Emma", exitFailed, "no new state"},
+		{"run withdraw Emma", exitUsage, "--state"},
+		{"run --app bad.yaml withdraw Emma", exitFailed, `bad.yaml:2:15: the type "Bok" is unknown`},
+		{"teach --lessons mine.json pulp --method withdrawBooks", exitDone, "taught"},
+		{"run --state books.json --lessons mine.json pulp Dune", exitDone, "withdrawBooks({8})"},
+		{"forget --lessons mine.json pulp", exitDone, "forgot"},
+		{"forget --lessons mine.json pulp", exitFailed, "no lesson"},
+		{"run --state books.json --lessons mine.json pulp Dune", exitFailed, "no call fits"},
+		{"eval --state books.json examples.jsonl", exitDone, "0 without doubt, 0 of them correctly\nrefused    1 of the 1"},
+		{"train --state books.json examples.jsonl -o model.json", exitDone, "trained on 2 examples"},
+		{"run --state books.json -m model.json pulp Dune", exitDone, "withdrawBooks({8})"},
+	} {
+		verb, rest, _ := strings.Cut(c.line, " ")
+		if status, output := runInstruct(t, "", strings.Fields(verb+" --app library.yaml "+rest)...); status != c.status || !strings.Contains(output, c.want) {
+			t.Errorf("%s: status %d, %s", c.line, status, output)
+		}
+	}
+}

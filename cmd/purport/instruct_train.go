@@ -61,11 +61,12 @@ func newInstructTrainCommand() *cobra.Command {
 }
 
 func sourceApps(only, excluded []string) ([]*world.Application, error) {
-	if _, err := namedApps("exclude", excluded...); err != nil {
-		return nil, err
-	}
-	if _, err := namedApps("only", only...); err != nil {
-		return nil, err
+	for flag, names := range map[string][]string{"exclude": excluded, "only": only} {
+		for _, name := range names {
+			if _, err := apps.Named(name); err != nil {
+				return nil, usagef("--%s: %w", flag, err)
+			}
+		}
 	}
 	sources := slices.DeleteFunc(apps.All(), func(app *world.Application) bool {
 		return slices.Contains(excluded, app.Name) || len(only) > 0 && !slices.Contains(only, app.Name)

@@ -5,15 +5,17 @@ package instruct
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/purport/purport/bench/internal/sweep"
+	"github.com/purport/purport/encoder"
 	"github.com/purport/purport/floating/apps"
 	"github.com/purport/purport/internal/floating/learn"
 )
 
 // revision is part of every saved run's settings. Raise it when a change to
 // the parsers makes saved results stale.
-const revision = 1
+const revision = 2
 
 // Options say what to run, and where.
 type Options struct {
@@ -22,7 +24,11 @@ type Options struct {
 	// FullGrid tunes over the paper's whole grid, in place of the part that has
 	// η = 0.1, λ = 0.001 and one order of the applications.
 	FullGrid bool
-	Sweep    sweep.Options
+	// PhrasalOnly leaves out the published parser's rows, which take most of the time.
+	PhrasalOnly bool
+	// Encoder, if set, adds rows in which the default parser uses that encoder.
+	Encoder string
+	Sweep   sweep.Options
 }
 
 var variants = [...]variant{"", "-F", "-A", "-FA"}
@@ -65,7 +71,10 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	tunings, err := sweep.Complete(ctx, options.Sweep, tuningRuns(train, options.FullGrid))
+	var tunings []tuning
+	if !options.PhrasalOnly {
+		tunings, err = sweep.Complete(ctx, options.Sweep, tuningRuns(train, options.FullGrid))
+	}
 	if err != nil || !options.Sweep.Shard.Whole() {
 		return nil, err
 	}
@@ -74,7 +83,21 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 		return nil, err
 	}
 	report := newReport(applications, results, options.FullGrid)
-	if report.Milliseconds, err = timeParsers(ctx, train, test); err != nil {
+	readers := []reader{{}}
+	if options.Encoder != "" {
+		embedder, err := encoder.Open(ctx, options.Encoder, encoder.Options{Threads: 1})
+		if err != nil {
+			return nil, err
+		}
+		defer embedder.Close()
+		readers = append(readers, reader{options.Encoder, embedder})
+	}
+	actings, err := sweep.Complete(ctx, options.Sweep, experiment{train, test}.actingRuns(readers))
+	if err != nil {
+		return nil, err
+	}
+	report.Acting = summarizeActing(slices.Concat(actings...))
+	if report.Milliseconds, err = timeParsers(ctx, train, test, readers[len(readers)-1]); err != nil {
 		return nil, err
 	}
 	return report, nil

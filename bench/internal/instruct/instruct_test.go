@@ -12,6 +12,7 @@ import (
 	"testing/fstest"
 
 	"github.com/purport/purport/bench/internal/sweep"
+	"github.com/purport/purport/floating"
 	"github.com/purport/purport/floating/apps"
 	"github.com/purport/purport/internal/floating/learn"
 )
@@ -112,5 +113,29 @@ func TestShardsAreResumedAndReported(t *testing.T) {
 	}
 	if text := report.String(); !strings.Contains(text, "| In-domain AdaGrad-FA") {
 		t.Errorf("%s", text)
+	}
+}
+
+func TestInventedInstructionsStayRightAndHarmless(t *testing.T) {
+	rows, err := actOnInvented(t.Context(), []reader{{}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if development := rows[0]; development.Right < 0.9 || development.Wrong > 0.005 {
+		t.Errorf("%+v", development)
+	}
+}
+
+func TestBareDescriptionsAreScoredByTheirCalls(t *testing.T) {
+	app, _ := apps.Named("lighting")
+	state, _ := apps.Sample(app)
+	desired, _ := app.Methods[1].Call(state, state.Root.List("rooms")[:1])
+	var examples []floating.Example
+	for _, instruction := range []string{"turn off the kitchen", "turn off the bedroom", "turn off the kitchen quietly"} {
+		examples = append(examples, floating.Example{App: app, Instruction: instruction, Initial: state, Desired: desired})
+	}
+	score, err := evaluateDescribed(t.Context(), floating.Default(), examples)
+	if want := (floating.Score{Examples: 3, Correct: 2, Answered: 2, AnsweredCorrectly: 1}); err != nil || score != want {
+		t.Errorf("%+v, %v", score, err)
 	}
 }

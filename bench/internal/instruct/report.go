@@ -1,7 +1,9 @@
 package instruct
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -13,9 +15,11 @@ import (
 
 // Report holds the results on the test files. Accuracies run from 0 to 1.
 type Report struct {
-	Applications []string                    `json:"applications"`
-	FullGrid     bool                        `json:"full_grid"`
-	Rows         []Row                       `json:"rows"`
+	Applications []string    `json:"applications"`
+	FullGrid     bool        `json:"full_grid"`
+	Rows         []Row       `json:"rows"`
+	Acting       []ActingRow `json:"acting"`
+	// Milliseconds also has the times with an encoder, and of the encoder alone.
 	Milliseconds map[floating.Parser]Latency `json:"milliseconds"`
 }
 
@@ -106,8 +110,13 @@ func (r *Report) String() string {
 	fmt.Fprintf(&text, "Test accuracy in percent; zero-shot unless a row says in-domain.\n\n%s\n", results)
 	fmt.Fprintf(&text, "* marks a gain over AdaGrad at p < 0.05. ± is the standard deviation over %d seeds.\n", seeds)
 	fmt.Fprintf(&text, "The published zero-shot rows are tuned over %s.\n\n", grid)
+	acting := table.New("Instructions", "Model", "Encoder", "Best guess", "Right, undoubted", "Wrong, undoubted")
+	for _, row := range r.Acting {
+		acting.Add(row.Data, row.Model, cmp.Or(row.Encoder, "none"), row.Accuracy.Percent(), row.Right.Percent(), row.Wrong.Percent())
+	}
+	fmt.Fprintf(&text, "%s\nAn instruction that is not to be carried out is right if it is doubted.\n\n", acting)
 	times := table.New("Parser", "Median ms", "99th percentile ms")
-	for _, parser := range []floating.Parser{floating.Phrasal, floating.Chart} {
+	for _, parser := range slices.Sorted(maps.Keys(r.Milliseconds)) {
 		times.Add(parser, fmt.Sprintf("%.2f", r.Milliseconds[parser].Median), fmt.Sprintf("%.2f", r.Milliseconds[parser].P99))
 	}
 	return text.String() + times.String()

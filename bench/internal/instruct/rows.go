@@ -50,8 +50,7 @@ type experiment struct{ train, test split }
 // method returns the training for one target.
 type method func(ctx context.Context, train corpus, v *learn.Vocabulary, target int) ([]learn.Step, *Config, error)
 
-func (e experiment) runs(tunings []tuning) []sweep.Run[result] {
-	var runs []sweep.Run[result]
+func (e experiment) publishedRuns(tunings []tuning) (runs []sweep.Run[result]) {
 	for _, trainer := range []string{"GMDP", "AdaGrad"} {
 		for _, v := range variants {
 			var trials []trial
@@ -65,6 +64,14 @@ func (e experiment) runs(tunings []tuning) []sweep.Run[result] {
 	}
 	for _, v := range []variant{"", "-FA"} {
 		runs = append(runs, e.run("In-domain AdaGrad"+string(v), nil, v.prepare, crossValidated))
+	}
+	return runs
+}
+
+// runs leaves out the published parser if it is not tuned.
+func (e experiment) runs(tunings []tuning) (runs []sweep.Run[result]) {
+	if tunings != nil {
+		runs = e.publishedRuns(tunings)
 	}
 	for _, row := range phrasalRows {
 		for seed := uint64(1); seed <= seeds; seed++ {

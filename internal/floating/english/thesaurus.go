@@ -14,10 +14,10 @@ const (
 	Lower = "lower decrease reduce cut drop subtract deduct slash trim shorten shave knock discount dim decrement dock " +
 		"turn_down mark_down take_off go_down bring_down move_down take_away"
 	Discard = Remove + " bin toss ditch dump axe chuck junk nuke scratch strike nix withdraw retire void kill lose pull discontinue " +
-		"take_off take_out take_down take_away throw_out throw_away call_off cross_out kick_out"
+		"take_off take_out take_down take_away throw_out throw_away call_off cross_out kick_out rip_out"
 	Postpone = "postpone delay defer snooze extend push_back put_off move_back put_back set_back push_out"
 	// Light verbs say little without the words that follow them.
-	Light = Change + " " + Move + " mark flag stick pop get go take let record log note list label do use apply register consider correct fix reset"
+	Light = Change + " " + Move + " mark flag report swap stick pop get go take let record log note list label do use apply register consider correct fix reset"
 )
 
 // synonyms holds words that an embedding would confuse with their opposites, or
@@ -28,11 +28,11 @@ var synonyms = [...]string{
 	"turn_off switch_off shut_off shut_down power_off power_down put_out turn_out flip_off cut_off disable deactivate kill cut stop",
 	"start begin launch kick_off run", "stop halt end terminate abort", "pause suspend hold freeze",
 	"resume continue unpause restart reactivate unfreeze reinstate", "restore recover undelete bring_back reinstate",
-	"finish complete done wrap_up tick_off check_off cross_off tick", "close shut", "close resolve close_out", "lock secure bolt",
+	"finish complete done wrap_up tick_off check_off cross_off tick close resolve close_out", "close shut", "lock secure bolt",
 	"approve accept authorise authorize okay sign_off", "reject decline deny refuse turn_down",
 	"assign give hand allocate delegate reassign hand_over pass transfer put handle cover take_over", "lend loan borrow check_out rent hire_out issue give",
 	"return give_back bring_back hand_back check_in hand_in put_back take_back", "reserve book hold set_aside put_aside",
-	"enrol enroll register sign_up join add put book stick pop", "send ship dispatch mail post send_out send_off",
+	"enrol enroll register sign_up join add put book stick pop", "send ship dispatch mail post send_out send_off forward",
 	"pay settle pay_off", "refund reimburse pay_back", "rename retitle relabel call name", "reschedule move shift push rebook",
 	"archive shelve file_away put_away", "mute silence hush quiet", "hide conceal", "show reveal unhide", "ban block bar",
 	"repair fix mend service", "copy duplicate clone", "buy purchase order", "fire dismiss sack terminate lay_off let_go",
@@ -41,9 +41,9 @@ var synonyms = [...]string{
 
 // alikeNouns are the names that one quantity or role goes by.
 var alikeNouns = [...]string{
-	"price cost fee fare rate worth charge", "salary wage pay earn income", "weight weigh mass", "duration length last run long",
-	"stock quantity inventory copy left remain", "rate star score", "age old", "total amount worth owe",
-	"person guest seat capacity participant attendee party headcount", "directory folder", "manager boss supervisor",
+	"price cost fee fare rate worth charge", "salary wage pay earn income", "weight weigh mass", "duration length last run long minute",
+	"stock quantity inventory copy left remain", "rate star score", "age old", "total amount worth owe balance",
+	"person guest seat capacity participant attendee party headcount", "directory folder", "manager boss supervisor report",
 	"status state", "kind type category sort", "color colour", "name title", "due deadline", "temperature temp",
 }
 

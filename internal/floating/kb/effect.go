@@ -94,14 +94,14 @@ func idOf(value any) string {
 func sameEntity(a, b *world.Entity) bool { return idOf(a) == idOf(b) }
 
 func sameValue(a, b any) bool {
-	switch a.(type) {
+	switch a := a.(type) {
 	case string, int, float64, bool, world.Enum:
 		return a == b
 	case *world.Entity:
 		return idOf(a) == idOf(b)
 	case time.Time:
 		other, isTime := b.(time.Time)
-		return isTime && other.Equal(a.(time.Time))
+		return isTime && other.Equal(a)
 	default:
 		return reflect.DeepEqual(a, b)
 	}

@@ -75,8 +75,8 @@ func TestLazyPenaltyAndTwoStepsMatchTheDefinition(t *testing.T) {
 }
 
 func TestCredit(t *testing.T) {
-	right, wrong := Candidate{1, 1, true}, Candidate{1 + 1e-12, 2, false}
-	lesserRight := Candidate{0.5, 1, true}
+	right, wrong := Candidate{1, 1, true, false}, Candidate{1 + 1e-12, 2, false, false}
+	lesserRight := Candidate{0.5, 1, true, false}
 	for _, c := range []struct {
 		Ranking
 		want float64

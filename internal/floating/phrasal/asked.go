@@ -1,6 +1,7 @@
 package phrasal
 
 import (
+	"math"
 	"slices"
 
 	"github.com/purport/purport/floating/world"
@@ -95,15 +96,45 @@ func (p *Problem) argumentsAsk(c *call) bool {
 	isLight := english.In(verb, english.Light) && verb != "send"
 	for i, arg := range c.args {
 		switch {
+		case arg.value != nil && isNumeric(f.params[i]): // a number to move to is a place
+			return (!english.In(verb, english.Move) || verb == "put" || p.kin[f.number][p.verb] != "" || p.directionAt(p.verb) != 0) && p.isPlausible(f, i, arg.value)
 		case f.implied[i] != kb.Empty, arg.value != nil && p.Sort(arg.value.values) != world.String:
 			return true
-		case arg.value != nil && isLight && p.isKnownValue(f, i, arg.value.values):
+		case arg.value != nil && isLight && p.isKnownValue(f, i, arg.value.values) && !p.says(p.propertyWords[f.targets[i].property]):
 			return true
-		case i != f.subject && arg.kept != nil && isLight && (arg.kept.mention.preposition == "to" || p.kin[f.number][p.verb] != ""):
+		case i != f.subject && arg.kept != nil && isLight && !p.takesOut(f) && (arg.kept.mention.preposition == "to" || p.kin[f.number][p.verb] != ""):
 			return true
 		}
 	}
 	return isLight && slices.ContainsFunc(p.mentions, func(m *mention) bool { return !c.uses(m) && f.presumed.property != "" && p.explains(f, m) })
+}
+
+// isPlausible reports whether a number that no word labels is meant for a parameter,
+// where the subject has several quantities. It must be of the size of its target's
+// values, and in a mere statement, such as "Rex is 9", of no other's.
+func (s *sentence) isPlausible(f *method, param int, value *sense) bool {
+	if value.update != nil || s.quantities(f.subjectType()) < 2 || !f.targets[param].replaces {
+		return true
+	}
+	isOrder := s.verb >= 0 && !s.hasWithin(0, s.verb, "is are was has")
+	for _, r := range s.Relations {
+		if r.Owner != f.subjectType() || r.Range != kb.Number {
+			continue
+		}
+		isNear := func(pair kb.Pair) bool {
+			old := math.Abs(s.Node(pair.Object).Number)
+			return value.node.Number <= 5*old && value.node.Number >= old/10
+		}
+		if near, isTarget := slices.ContainsFunc(r.Pairs, isNear), r.Property == f.targets[param].property; isTarget && !near && value.node.Number != 0 || !isTarget && near && !isOrder {
+			return false
+		}
+	}
+	return true
+}
+
+// takesOut reports whether a method takes one entity out of another.
+func (s *sentence) takesOut(f *method) bool {
+	return len(f.params) == 2 && slices.ContainsFunc(english.Identifier(s.methodName(f)), func(t english.Token) bool { return t.Text == "from" })
 }
 
 // isKnownValue reports whether some entity already has a string in the parameter's

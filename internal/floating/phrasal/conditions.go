@@ -37,8 +37,12 @@ func (s *sentence) conditions(m *mention, paths []path) []*condition {
 	var found []*condition
 	for i := range m.senses {
 		sn := &m.senses[i]
+		if sn.kind == looseSense && m.kind() == nameSense && slices.ContainsFunc(found, func(c *condition) bool { return c.far == nil && !c.backward }) {
+			continue
+		}
 		labelsAnother := slices.ContainsFunc(paths, func(p path) bool {
-			return p.far == nil && p.relation.Range == s.sortOf(sn) && s.naming(m, p) == labelled
+			return p.far == nil && p.relation.Range == s.sortOf(sn) && s.naming(m, p) == labelled &&
+				(m.labels().meets(s.pathWords(p)) || family(sn.kind) != nameSense || s.Join(p.relation, sn.values) != kb.Empty)
 		})
 		nearest := len(found)
 		for _, p := range paths {
@@ -58,7 +62,10 @@ func (s *sentence) conditions(m *mention, paths []path) []*condition {
 		}
 	}
 	for _, c := range found {
-		c.detour = c.step != nil && slices.ContainsFunc(found, func(rival *condition) bool { return rival.step == nil && rival.sense == c.sense })
+		c.detour = c.step != nil && slices.ContainsFunc(found, func(rival *condition) bool {
+			isOutdone := c.relation.Range == kb.Number && s.naming(m, rival.path) != labelled // only a labelled number takes a step
+			return rival.step == nil && !isOutdone && (rival.sense == c.sense || rival.sense.kind == constantSense || rival.sense.kind == nameSense)
+		})
 		if c.detour {
 			if c.fit = -1; s.says(s.propertyWords[c.step.Property]) && c.step.Owner == c.step.Range || m.possessive && s.saysPlural(s.typeWords[c.start]) {
 				c.fit = 0
@@ -128,7 +135,7 @@ func (s *sentence) filters(m *mention, c condition) []condition {
 		c.exclusive = true
 		filters = append(filters, c)
 	}
-	if m.compared {
+	if m.compared && (!s.is(m.start-1, "under") || family(kind) != nameSense) { // a name may be one to file things under
 		filters[0].fit = -1
 		filters = append(filters, s.comparison(m, c))
 	}
@@ -249,6 +256,8 @@ func (s *sentence) degreeFit(c condition, naming string) int {
 		return -1
 	case r.Name == kb.Index:
 		return 0
+	case isTime && naming == unnamed && s.has("oldest") && s.App.Entities[c.owner]["age"] != "":
+		return -1
 	case isTime || naming != unnamed || s.onScale(r.Property, scale):
 		return 1
 	}

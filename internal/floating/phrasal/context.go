@@ -2,6 +2,7 @@ package phrasal
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/purport/purport/floating/world"
 	"github.com/purport/purport/internal/floating/english"
@@ -56,7 +57,7 @@ func (s *sentence) describeContexts() {
 	for number, m := range s.mentions {
 		m.number = number
 		m.before, m.after = s.label(m.start-1, -1), s.label(m.end, +1)
-		m.possessive = s.is(m.end, "'s") || m.kind() == nameSense && isPlural(s.tokens[m.end-1]) && !s.spellsValue(m)
+		m.possessive = s.is(m.end, "'s") || m.kind() == nameSense && isPlural(s.tokens[m.end-1]) && !s.spellsValue(m) && s.isFree(m.end) && !s.is(m.end, particles)
 		m.excepted = s.exceptionBefore(m.start) >= 0
 		m.negated = m.excepted && !anyWithin(s.exceptionBefore(m.start), m.start, func(i int) bool { return s.owner[i] != nil })
 		m.unit = s.unitOf(m)
@@ -85,8 +86,9 @@ func (s *sentence) describeContexts() {
 	}
 }
 
+// spellsValue reports whether the last word of a mention is written so in the value.
 func (s *sentence) spellsValue(m *mention) bool {
-	return spelling(english.Tokenize(s.First(m.senses[0].values).Text)) == spelling(s.tokens[m.start:m.end])
+	return strings.Contains(spelling(english.Tokenize(s.First(m.senses[0].values).Text)), english.Letters(s.tokens[m.end-1].Text))
 }
 
 // family groups the kinds of senses that can form one list.
@@ -147,7 +149,7 @@ func (s *sentence) unitOf(m *mention) english.Unit {
 	if s.is(m.start-1, "$ € £") {
 		return english.UnitOf(s.at(m.start - 1).Text)
 	}
-	next := s.skip(m.end, "- more extra fewer")
+	next := s.skip(m.end, "- more extra fewer square")
 	if s.is(next, "per") && s.is(next+1, "cent") {
 		return english.UnitOf("%")
 	}
@@ -158,6 +160,7 @@ func (s *sentence) unitOf(m *mention) english.Unit {
 func (s *sentence) findOpenEnd(m *mention) {
 	if end := s.openEnd(m); end > 0 {
 		m.compare(!s.is(end, "less fewer lower under below earlier younger cheaper shorter smaller before"), kb.AtLeast, kb.AtMost)
+		m.degrees, _ = english.Degrees(s.at(end).Text)
 	}
 }
 

@@ -92,7 +92,7 @@ func (d *description) isTypeWord(lemma string) bool {
 }
 
 // identifiers are the nouns of properties that tell one entity from another.
-const identifiers = "name title label id code number no subject reference"
+const identifiers = "name title label id code number no subject reference description text summary"
 
 // identifies reports whether a property is the name of its entity, unlike "ownerName".
 func (d *description) identifies(owner world.Type, property string) bool {

@@ -42,7 +42,7 @@ func (p *Problem) describeMethod(f *method) {
 	var seen words
 	for i, token := range p.tokens {
 		isName := p.owner[i] != nil && family(p.owner[i].kind()) == nameSense
-		if seen.has(token.Lemma) || token.Part == english.Punctuation || isName || p.isMerePreposition(i) || p.idle[i] != 0 {
+		if seen.has(token.Lemma) || token.Part == english.Punctuation && p.kin[f.number][i] == "" || isName || p.isMerePreposition(i) || p.idle[i] != 0 {
 			continue
 		}
 		seen = append(seen, token.Lemma)
@@ -121,7 +121,7 @@ func (s *sentence) describes(m *mention) bool {
 
 // counts reports whether a number says how many entities are meant.
 func (s *sentence) counts(m *mention) bool {
-	return family(m.kind()) == cardinalSense && len(m.before) == 0 && !m.compared && !m.senses[0].isRange && m.unit.Scale == "" &&
+	return family(m.kind()) == cardinalSense && (len(m.before) == 0 || m.before.has("follow")) && !m.compared && !m.senses[0].isRange && m.unit.Scale == "" &&
 		(s.is(s.skip(m.end, "out"), "of") && m.kind() == cardinalSense || isPlural(s.at(m.end)) || isPlural(s.at(m.end+1)) && s.at(m.end).Part == english.Content)
 }
 
@@ -263,7 +263,7 @@ func (s *sentence) grammaticalNumber() string {
 	}
 	for i, token := range s.tokens {
 		m := s.owner[i]
-		isNoun := s.isFree(i) && i != s.verb && !s.is(i-1, "who that which") || m != nil && m.end == i+1 && m.senses[0].values != kb.Empty && !m.possessive && !s.spellsValue(m) && m.kind() != looseSense
+		isNoun := s.isFree(i) && i != s.verb && !s.is(i-1, "who that which") || m != nil && m.end == i+1 && m.senses[0].values != kb.Empty && !m.possessive && !s.spellsValue(m)
 		if isNoun && isPlural(token) && (family(s.kind(i-1)) != cardinalSense || s.isTypeWord(token.Lemma)) || s.idle[i] == 0 && s.is(i, "them those these ones") {
 			return "several"
 		}

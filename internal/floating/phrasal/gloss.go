@@ -17,8 +17,12 @@ const (
 	nearValue = 0.78
 	nearScale = 0.4
 	// nearKind is enough for a type where there is no other, or after the name of
-	// one of its entities.
+	// an entity.
 	nearKind = 0.45
+	// nearHead is enough for a noun after a category, as in "travel claims".
+	nearHead = 0.25
+	// nearDecoy is where a noun is too like a value to be a word for its type.
+	nearDecoy = 0.5
 	// clearLead is how far the nearest must be ahead of the next.
 	clearLead = 0.04
 	// maxEmbeddedNames bounds the first parse's work on a large state.
@@ -28,9 +32,9 @@ const (
 // gloss gives each unknown word the lemma of the application's that it stands
 // for, by the thesaurus or else by the encoder.
 func (s *sentence) gloss(names nameIndex) {
-	s.guessed, s.akin = make([]bool, len(s.tokens)), make([]world.Type, len(s.tokens))
+	s.guessed, s.akin = make([]bool, len(s.tokens)), make([]map[world.Type]float32, len(s.tokens))
 	for i := range s.tokens {
-		if !s.isStrange(i) || s.isProper(i) || s.glossConstant(i, names) || i != s.verb && (s.glossNoun(i) || s.glossTypo(i)) || s.Embed == nil {
+		if !s.isStrange(i) || s.isProper(i) || english.UnitOf(s.tokens[i].Lemma).Scale != "" || s.glossConstant(i, names) || i != s.verb && (s.glossNoun(i) || s.glossTypo(i)) || s.Embed == nil {
 			continue
 		}
 		if (i != s.verb || !s.glossVerb()) && (len(s.classes[i]) == 0 || (s.kind(i-1) != "" || s.is(i-1, "'s")) && i != s.verb) && !s.glossValue(i, names) {
@@ -69,7 +73,7 @@ func (s *sentence) glossNoun(i int) bool {
 func (s *sentence) glossTypo(i int) bool {
 	token := &s.tokens[i]
 	j := slices.IndexFunc(s.vocabulary, func(word string) bool {
-		return len(token.Lemma) > 4 && s.isNoun(word) && word[0] == token.Lemma[0] && english.OneTypoApart(word, token.Lemma)
+		return len(token.Lemma) > 4 && token.Lemma == english.Singular(token.Text) && s.isNoun(word) && word[0] == token.Lemma[0] && english.OneTypoApart(word, token.Lemma)
 	})
 	if j >= 0 {
 		token.Lemma = s.vocabulary[j]
@@ -104,26 +108,32 @@ func (s *sentence) glossConstant(i int, names nameIndex) bool {
 // nearest returns the place of the text that is nearest in meaning to a word,
 // or -1 if none is near enough and clearly ahead.
 func (s *sentence) nearest(word string, texts []string, least float32) int {
-	if len(texts) == 0 {
+	cosines := s.cosines(word, texts)
+	if len(cosines) == 0 {
 		return -1
 	}
+	best := slices.Index(cosines, slices.Max(cosines))
+	isRival := func(i int) bool { return texts[i] != texts[best] && cosines[i]+clearLead > cosines[best] }
+	if best < 0 || cosines[best] < least || anyWithin(0, len(texts), isRival) || reverses(word, texts[best]) {
+		return -1
+	}
+	return best
+}
+
+// cosines returns nil if the encoder fails.
+func (s *sentence) cosines(word string, texts []string) (cosines []float32) {
+	if len(texts) == 0 {
+		return nil
+	}
 	vectors := s.Embed(append([]string{word}, texts...))
-	best, first, second := -1, float32(-1), float32(-1)
 	for i := 1; i < len(vectors); i++ {
 		var cosine float32
 		for j, x := range vectors[0] {
 			cosine += x * vectors[i][j]
 		}
-		if cosine > first {
-			best, first, second = i-1, cosine, first
-		} else if texts[i-1] != texts[best] {
-			second = max(second, cosine)
-		}
+		cosines = append(cosines, cosine)
 	}
-	if first < least || first < second+clearLead || reverses(word, texts[best]) {
-		return -1
-	}
-	return best
+	return cosines
 }
 
 // reverses reports whether one text may be the opposite of the other, which an
@@ -150,7 +160,7 @@ func (s *sentence) glossVerb() bool {
 	}
 	best := s.nearest(strings.TrimSpace(s.tokens[s.verb].Lemma+" "+s.at(s.particle).Text), texts, nearWord)
 	for i, text := range texts {
-		if best >= 0 && text == texts[best] && !s.isNoun(text) {
+		if best >= 0 && text == texts[best] {
 			s.kin[methods[i]][s.verb] = synonym
 		}
 	}
@@ -203,14 +213,16 @@ func (s *sentence) glossName(i int) {
 		}
 		kinds = append(kinds, strings.Join(name, " "))
 	}
-	best := s.nearest(lemma, slices.Concat(kinds, decoys), nearKind)
-	if best < 0 || best >= len(kinds) || i == s.verb || s.isFree(i+1) {
+	if i == s.verb || s.isFree(i+1) || slices.ContainsFunc(s.cosines(lemma, decoys), func(cosine float32) bool { return cosine > nearDecoy }) {
 		return
 	}
-	if name := s.typeWords[s.Types[best]]; len(s.Types) == 1 && len(name) > 0 {
-		s.tokens[i].Lemma, s.guessed[i] = name[len(name)-1], true
+	s.akin[i] = map[world.Type]float32{}
+	for j, cosine := range s.cosines(lemma, kinds) {
+		s.akin[i][s.Types[j]] = cosine
+		if name := s.typeWords[s.Types[j]]; len(s.Types) == 1 && len(name) > 0 && cosine >= nearKind {
+			s.tokens[i].Lemma, s.guessed[i] = name[len(name)-1], true
+		}
 	}
-	s.akin[i] = s.Types[best]
 }
 
 // glossScales finds the property of "the priciest" where none is named for a price.

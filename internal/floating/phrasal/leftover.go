@@ -15,9 +15,9 @@ const (
 	// plainNouns stand for any entity, or for all of them.
 	plainNouns = "one ones thing item entry record row line number list table cell information data detail account profile " +
 		"database system app collection house home schedule agenda roster queue catalog catalogue menu board fleet range lineup inventory library " +
-		"anything anyone anybody whoever whatever whichever rest other others else"
+		"person someone anything anyone anybody whoever whatever whichever rest other others else"
 	plainWords = namingWords + " " + english.Universals + " " + exclusives + " same likewise also both either very single following new current " +
-		"need want like get contain include belong whose locate position place slot spot value level set around per apiece alone x " +
+		"need want like let get contain include belong whose locate position place slot spot value level set around per apiece alone square x " +
 		"scheduled listed booked existing total"
 )
 
@@ -111,7 +111,7 @@ func (p *Problem) serves(c *call, i int) bool {
 	if p.marksException(i) || p.is(i, english.Exceptions+" exceeding since until till thru") || p.is(i, particles) {
 		return true // judged with the function words
 	}
-	if p.is(i, "mr mrs ms dr") || p.is(i-1, "per a an") && english.UnitOf(lemma).Scale == english.Duration && (p.kind(i-2) != "" || p.kind(i-3) != "") && c.hasValue() {
+	if p.is(i, "mr mrs ms dr") || p.is(i-1, "per a an") && english.UnitOf(lemma).Scale == english.Duration && !p.is(i-2, english.Prepositions) && c.hasValue() {
 		return true
 	}
 	if p.is(i-1, "all every each any") && p.is(i-2, "in on at of from") && p.isNoun(lemma) {
@@ -121,7 +121,10 @@ func (p *Problem) serves(c *call, i int) bool {
 		return true
 	}
 	for _, arg := range c.args {
-		if arg.value != nil && (family(arg.value.kind) == cardinalSense || arg.value.kind == factorSense) && (p.directionAt(i) != 0 || p.is(i, "later earlier sooner forward push bring expensive")) {
+		if arg.value != nil && (family(arg.value.kind) == cardinalSense || arg.value.kind == factorSense) && (p.directionAt(i) != 0 || p.is(i, "later earlier sooner forward push bring take go expensive")) {
+			return true
+		}
+		if arg.value != nil && arg.value.kind == flagSense && i == p.verb && p.revokes() {
 			return true
 		}
 		if arg.value != nil && arg.value.kind == constantSense && i == p.verb && p.directionAt(i) != 0 && p.has("to") {
@@ -161,7 +164,7 @@ func (p *Problem) agreeing(c *call, m *mention) *condition {
 
 // ignores reports whether a call leaves a mention unaccounted for.
 func (p *Problem) ignores(c *call, m *mention) bool {
-	if c.uses(m) || m.kind() == textSense || p.explains(c.method, m) || p.agreeing(c, m) != nil || p.endsBeside(c, m) {
+	if c.uses(m) || m.kind() == textSense || m.kind() == truthSense && p.is(m.start, particles) || p.explains(c.method, m) || p.agreeing(c, m) != nil || p.endsBeside(c, m) {
 		return false
 	}
 	if m.kind() == looseSense && p.idle[m.start] == aside {
@@ -231,7 +234,8 @@ func (p *Problem) isHarmless(c *call, i int) bool {
 	if i == p.verb { // "promote her to manager": the value says what to do
 		return i == 0 && len(p.classes[i]) == 0 && len(english.Senses(p.tokens[i])) == 0 && !p.is(i, "show tell find check compare remind ask explain") &&
 			slices.ContainsFunc(p.mentions, func(m *mention) bool {
-				return m.preposition == "to" && slices.ContainsFunc(c.args[:], func(a argument) bool {
+				isAmount := family(m.kind()) == cardinalSense && slices.ContainsFunc(p.matches(f), func(j int) bool { return p.isTelling(f, j) })
+				return (m.preposition == "to" || isAmount) && slices.ContainsFunc(c.args[:], func(a argument) bool {
 					return a.value != nil && a.value.node == m.senses[0].node && a.value.node.Sort != world.String
 				})
 			})
@@ -241,7 +245,7 @@ func (p *Problem) isHarmless(c *call, i int) bool {
 	for t := range c.terms() {
 		ranks = ranks || t.ranked || t.relation.Range == kb.Clock
 	}
-	return ranks && len(p.typeWords) == 1 && p.kind(i-1) != "" && !p.isFree(i+1) && p.kind(i+1) == ""
+	return ranks && len(p.typeWords) == 1 && p.kind(i-1) != "" && (!p.isFree(i+1) || p.kin[f.number][i+1] == same) && p.kind(i+1) == ""
 }
 
 // introducesName reports whether token i only leads to a name that the call uses,
@@ -253,15 +257,33 @@ func (p *Problem) introducesName(c *call, i int) bool {
 		if p.is(i, "built made created released published produced issued dated") && p.isTime(t.relation) && m.start > i && m.start <= i+3 {
 			return true
 		}
+		if p.isHeadOf(i, t) {
+			return true
+		}
 		if family(t.sense.kind) != nameSense || i == p.verb {
 			continue
 		}
 		isParticiple := token.Text != token.Lemma && !isPlural(token) && p.is(i+1, "by in on at to for with") && p.skip(i+2, "the a") == m.start
-		isClauseVerb := p.is(i-1, "who that which") && p.skip(p.skip(i+1, "by in on at to for with"), "the a") == m.start
-		isNoun := p.skip(m.end, "'s") == i && !p.isFree(i+1) && p.akin[i] == t.start
-		if (isParticiple || isClauseVerb) && (t.step != nil || !p.identifies(t.owner, t.relation.Property)) || isNoun && p.Size(t.members) == 1 {
+		isClauseVerb := p.is(i-1, "who that which whoever") && p.skip(p.skip(i+1, "by in on at to for with"), "the a") == m.start
+		head := p.at(i - 1).Lemma
+		if isClauseVerb {
+			head = p.at(i - 2).Lemma
+		}
+		if (isParticiple || isClauseVerb) && (!p.isTypeWord(head) || p.typeWords[t.start].has(head) || t.far != nil) && (t.step != nil || !p.identifies(t.owner, t.relation.Property)) {
 			return true
 		}
 	}
 	return false
+}
+
+// isHeadOf reports whether token i is the noun that a term describes, and like
+// enough to the term's type. A noun after a name or a place could be a part or a
+// neighbour, so it must be more alike.
+func (p *Problem) isHeadOf(i int, t *term) bool {
+	precedes := p.is(i+1, english.Prepositions) && p.skip(i+2, "the") == t.mention.start
+	if p.skip(t.mention.end, "'s") != i && !precedes || p.isFree(i+1) {
+		return false
+	}
+	isOwn := t.mention.end == i && t.step == nil && !p.pathWords(t.path).within(placeNouns) && !p.identifies(t.owner, t.relation.Property)
+	return p.akin[i][t.start] >= nearKind || isOwn && p.akin[i][t.start] >= nearHead
 }

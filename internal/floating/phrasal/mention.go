@@ -163,7 +163,7 @@ func (s *sentence) denial(i int) int {
 	default:
 		return 0
 	}
-	return s.skip(s.skip(s.skip(end, "yet"), "been"), "in") - i
+	return s.skip(s.skip(s.skip(end, "yet"), "been"), "in a an") - i
 }
 
 // flagAt measures the name of a boolean property at token i, and says whether it is affirmed.
@@ -200,7 +200,7 @@ func (s *sentence) readAbsence(i int) (int, []sense) {
 	var senses []sense
 	for _, r := range s.Relations {
 		names := func(word string) bool {
-			return word == s.at(noun).Lemma || isAdjective && strings.HasPrefix(word, stem)
+			return word == s.at(noun).Lemma || isAdjective && (strings.HasPrefix(word, stem) || word+"l" == stem)
 		}
 		if r.Facet == "" && r.Range != world.Bool && (r.Range == kb.Number || !s.is(i, "out")) && slices.ContainsFunc(s.propertyWords[r.Property], names) {
 			senses = append(senses, sense{kind: absenceSense, property: r.Property})

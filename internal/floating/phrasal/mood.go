@@ -26,7 +26,7 @@ var (
 		"we want to, we need to, we 'd like to, we have to, we should, need to")
 	// courtesies may stand anywhere.
 	courtesies = phrases("please, pls, plz, thanks, thank you, thx, cheers, kindly, for me, for us, for now, for good, right now, right away, straight away, " +
-		"at once, asap, immediately, now, too, as well, again, instead, altogether, entirely, completely, permanently, currently, still, yet, " +
+		"at once, asap, immediately, now, too, as well, again, instead, altogether, entirely, completely, permanently, currently, actually, really, still, yet, " +
 		"from now on, going forward, if you can, if you could, if you would, if you don't mind, if possible, when you can, " +
 		"when you get a chance, make sure, would you, will you, could you, can you, i want, i need, i 'd like, i would like, we need, " +
 		"as it is, as they are, as is, no matter what")
@@ -94,7 +94,7 @@ const retractions = "mean meant only except but keep wait kidding joking actuall
 // cancel her seat", and a reason after it.
 func (s *sentence) markAsides() {
 	start := 0
-	if s.is(0, english.Subjects+" the our my") && !s.is(0, "you") || s.owner[0] != nil && s.kind(0) != constantSense {
+	if s.is(0, english.Subjects+" the our my mr mrs ms dr") && !s.is(0, "you") || s.owner[0] != nil && s.kind(0) != constantSense {
 		for i := 2; i < len(s.tokens) && start == 0; i++ {
 			verb := s.skip(i+1, "so")
 			for n := 1; n > 0; verb += n {
@@ -109,7 +109,7 @@ func (s *sentence) markAsides() {
 			s.requested = s.requested || anyWithin(0, start, func(i int) bool { return phraseAt(s.tokens, i, requests) > 0 })
 		}
 	}
-	for i := start + 2; i < len(s.tokens); i++ {
+	for i := start + 2; i+1 < len(s.tokens); i++ {
 		isReason := s.is(i, "because cos") || s.is(i, "since as so") && s.is(i+1, english.Subjects+" that") ||
 			s.endsClause(i) && (s.is(i+1, english.Subjects) && !s.is(i+1, "you") || s.is(i+1, "the") && s.isFree(i+2) && s.is(i+3, "is are was were has 's"))
 		if !isReason || s.owner[i] != nil || s.idle[i+1] != 0 {
@@ -156,7 +156,8 @@ func (s *sentence) moodDoubts() []doubt.Doubt {
 		kind, message := "", ""
 		isOwn := s.vocabulary.has(token.Lemma)
 		switch {
-		case s.is(i, english.Negators) && !isOwn && (i <= s.verb || !anyWithin(0, i, s.asksForAction)), s.is(i, "stop quit") && s.isGerund(i+1):
+		case s.is(i, english.Negators) && !isOwn && !s.isHyphenated(i) && (i <= s.verb || !anyWithin(0, i, s.asksForAction)), s.is(i, "stop quit") && s.isGerund(i+1),
+			s.keeps(i) && s.verb < 0:
 			kind, message = doubt.Negation, "%q says not to act"
 		case s.is(i, english.Conditionals) && !isOwn && s.kind(i+1) != timeSense && (i > 0 || !s.has("?")),
 			s.is(i, "before after") && s.is(i+1, english.Subjects), s.is(i, "case") && s.is(i-1, "in"), s.is(i, "soon long") && s.is(i-1, "as"):
@@ -175,6 +176,11 @@ func (s *sentence) moodDoubts() []doubt.Doubt {
 
 func (s *sentence) asksForAction(i int) bool {
 	return s.idle[i] == 0 && (s.opensRequest(i) || s.isParticle(i))
+}
+
+// isHyphenated tells the "no" of "no-show".
+func (s *sentence) isHyphenated(i int) bool {
+	return s.is(i+1, "-") && !s.tokens[i+1].Spaced && !s.at(i+2).Spaced
 }
 
 func (s *sentence) isGerund(i int) bool {

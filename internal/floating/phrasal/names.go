@@ -83,7 +83,8 @@ func (s *sentence) nameSenses(index nameIndex, start, end int) []sense {
 // findLooseNames finds the names that words misspell, or else are part of.
 func (s *sentence) findLooseNames(index nameIndex) {
 	for i, token := range s.tokens {
-		if m := s.owner[i]; m != nil && m.end == m.start+1 && m.kind() == numeralSense && !s.is(i-1, "to by than $ € £ over under") { // the 42 of "INV-0042"
+		// The 42 of "INV-0042", and a name that is also part of another type's.
+		if m := s.owner[i]; m != nil && m.end == m.start+1 && (m.kind() == nameSense || m.kind() == numeralSense && !s.is(i-1, "to by than $ € £ over under")) {
 			s.claim(&mention{start: i, end: i + 1, senses: s.sensesOf(slices.DeleteFunc(containing(index.all, token), isConstant), looseSense)})
 		}
 		if !s.isFree(i) || s.is(i, particles) && !s.is(i-1, english.Determiners) || s.vocabulary.has(token.Lemma) || s.isPlain(i) && !s.isProper(i) || i == 0 && (s.opensRequest(i) || s.is(1, english.Determiners)) || len(token.Text) < 3 && !s.isProper(i) {

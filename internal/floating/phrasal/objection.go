@@ -48,7 +48,10 @@ func (p *Problem) Unfit(w *learn.Weights) []doubt.Doubt {
 	return kb.Doubt(doubt.OffTopic, offTopic)
 }
 
-const offTopic = "no word of the instruction names a method that can act on this state"
+const (
+	offTopic  = "no word of the instruction names a method that can act on this state"
+	disagrees = "nothing agrees with both %q and the rest of the instruction"
+)
 
 // blockedRival returns the call that fails or changes nothing, if the words fit it
 // at least as well as they fit c, and else c.
@@ -145,7 +148,7 @@ func (p *Problem) unused(c *call) (unused []string) {
 
 func (p *Problem) strayMentions(c *call) (doubts []doubt.Doubt) {
 	for _, m := range p.mentions {
-		kind, message := doubt.UnusedWords, "nothing agrees with both %q and the rest of the instruction"
+		kind, message := doubt.UnusedWords, disagrees
 		switch next := p.mentions[min(m.number+1, len(p.mentions)-1)]; {
 		case !p.ignores(c, m):
 			continue
@@ -177,93 +180,4 @@ func (p *Problem) strayWords(c *call, w *learn.Weights) (doubts []doubt.Doubt) {
 		doubts = append(doubts, doubt.Doubt{Kind: doubt.UnusedWords, Words: said, Message: message})
 	}
 	return doubts
-}
-
-// strayFunctionWord finds a small word that changes the meaning, and that the call ignores.
-func (p *Problem) strayFunctionWord(c *call) []doubt.Doubt {
-	kin := p.kin[c.method.number]
-	for i, token := range p.tokens {
-		// A particle counts even where it is also a constant, as in "and turn on the hall".
-		if m := p.owner[i]; m != nil && (m.end > m.start+1 || !p.is(i, particles) || c.hasValue()) || p.idle[i] != 0 {
-			continue
-		}
-		namesAnother := kin[i] != same && slices.ContainsFunc(p.kin, func(other []string) bool { return other[i] == same })
-		kind, message := doubt.UnusedWords, ""
-		switch {
-		case p.marksException(i) && !p.isHeeded(c, i), p.is(i, english.Negators) && !p.marksException(i) && !p.is(i+1, "more less fewer") && kin[i] == "":
-			kind, message = doubt.Negation, "%q may reverse the meaning"
-		case p.isParticle(i) && !p.isMerePreposition(i) && kin[i] == "" && (namesAnother || i == p.particle && p.verbAt(p.verb) != p.tokens[p.verb].Lemma) && !p.givesDirection(c, i) && !p.is(i+1, "of to"):
-			message = "%q asks for something other than " + p.methodName(c.method)
-		case i > p.verb && p.isFree(i) && p.is(i-1, english.Coordinators+" .") && token.Text == token.Lemma && p.opensRequest(i) && (namesAnother || len(c.method.params) > 1 && kin[i] != ""):
-			message = "%q starts another instruction"
-		case p.is(i, "some several few most") && !p.is(i-1, "at"), p.is(i, "or") && p.number == "one" && p.kind(i+1)+p.kind(i+2) != "" && !p.is(i+1, "more less fewer"):
-			kind, message = doubt.Ambiguous, "%q leaves open which are meant"
-		case p.is(i, "his her him their them those") && !p.is(i+1, "that which who with in on from") && !anyWithin(0, i, func(j int) bool { return p.owner[j] != nil || isPlural(p.tokens[j]) }) && (!p.is(i, "those") || !p.isFree(i+1) && p.kind(i+1) == ""):
-			kind, message = doubt.UnknownName, "nothing that was said before is %q"
-		case p.is(i, "before after than") && !slices.ContainsFunc(p.mentions, func(m *mention) bool {
-			return m.start > i && (m.compared || m.senses[0].isRange || m.negated) || p.openEnd(m) == i
-		}) && kin[i] == "" && !p.isInPhrase(i):
-			kind, message = doubt.Condition, "%q is followed by nothing to compare with"
-		default:
-			continue
-		}
-		return []doubt.Doubt{p.doubt(kind, i, i+1, message)}
-	}
-	return nil
-}
-
-func (p *Problem) givesDirection(c *call, i int) bool {
-	return slices.ContainsFunc(c.args[:], func(a argument) bool {
-		return a.value != nil && (a.value.update != nil || a.value.node.Sort == kb.Number && p.directionAt(i) != 0)
-	})
-}
-
-// isHeeded reports whether the call spares what follows an exception's word.
-func (p *Problem) isHeeded(c *call, marker int) bool {
-	next := slices.IndexFunc(p.mentions, func(m *mention) bool { return m.start > marker })
-	if next < 0 {
-		return p.keeps(marker) && p.hasWithin(marker, len(p.tokens), "else rest others other")
-	}
-	return p.mentions[next].excepted || !p.keeps(marker) && p.exceptionBefore(p.mentions[next].start) > marker
-}
-
-// strainedCondition finds a mention that is read in some way only because the
-// natural one selects nothing.
-func (p *Problem) strainedCondition(c *call) []doubt.Doubt {
-	for i, arg := range c.args {
-		for t := arg.kept; t != nil; t = t.previous {
-			m, isSubject := t.mention, i == c.method.subject
-			isVerbal := p.explains(c.method, m) && m.start <= p.verb+2 && m.kind() == flagSense // "end the sale"
-			isGoal := isSubject && family(m.kind()) == nameSense && t.step != nil && p.prepositionFor(c.method, m, option{param: i, condition: t.condition}) == "to" &&
-				p.naming(m, t.path) == unnamed && (!p.isFree(m.start-2) || isPlural(p.tokens[m.start-2]))
-			if isVerbal || isGoal || p.isRoundabout(m, t.condition, !isSubject) {
-				return []doubt.Doubt{p.doubt(doubt.UnknownName, t.mention.start, t.mention.end, "%q names no "+string(t.start))}
-			}
-		}
-	}
-	for t := range c.terms() {
-		m, r := t.mention, t.relation
-		message := ""
-		isBare := len(m.before) == 0 || m.before.has("number") || m.before.meets(p.vocabulary) && p.isNumbered(t.owner)
-		switch {
-		case t.manner == "index" && t.sense.kind == numeralSense && isBare && p.isNumbered(t.owner):
-			message = "%q is not a value of what it would act on; for a position, use an ordinal"
-		case t.detour && t.backward && m.possessive && t.step.Property == c.method.targets[1].property, // "Ana's mentor" is what changes
-			t.sense.kind == constantSense && t.previous == nil && m.preposition == "to" && p.takes(t.sense.node.Sort),
-			t.fit < 0 && !t.detour, m.unit.Scale != "" && (r.Name == kb.Index || p.naming(m, t.path) == unnamed && !p.hasUnit(m, r)):
-			message = "nothing agrees with both %q and the rest of the instruction"
-		case t.compared && t.pivot == nil && r.Range == kb.Number && p.naming(m, t.path) == unnamed && p.quantities(t.owner) > 1,
-			t.ranked && t.sense.kind == degreeSense && t.fit == 0 && (p.quantities(t.owner) > 1 || !english.In(english.SenseName(t.sense.scale), "size length height") && t.sense.scale != ""):
-			return []doubt.Doubt{p.doubt(doubt.Ambiguous, m.start, m.end, "it is not clear what %q measures; name the property")}
-		default:
-			continue
-		}
-		return []doubt.Doubt{p.doubt(doubt.UnknownName, m.start, m.end, message)}
-	}
-	return nil
-}
-
-func (s *sentence) hasUnit(m *mention, r *kb.Relation) bool {
-	_, ok := s.inUnits(1, m.unit, s.propertyWords[r.Property])
-	return ok
 }

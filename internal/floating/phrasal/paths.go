@@ -61,8 +61,10 @@ func (p path) extend(routes []path, r *kb.Relation, backward bool, to world.Type
 // one serves it, or the sentence spells both out, as in "whose manager's manager".
 func (s *sentence) reaches(m *mention, p path, found []*condition) bool {
 	times := func(step *kb.Relation) (n int) {
-		for _, token := range s.tokens[:m.start] {
-			if s.propertyWords[step.Property].has(token.Lemma) && !s.typeWords[p.start].has(token.Lemma) {
+		for _, token := range s.tokens[:min(len(s.tokens), m.end+2)] {
+			name := s.propertyWords[step.Property]
+			isType := step == p.step && step != p.far && s.typeWords[step.Range].has(token.Lemma)
+			if (name.has(token.Lemma) || isAlike(token.Lemma, name) || isType) && !s.typeWords[p.start].has(token.Lemma) {
 				n++
 			}
 		}
@@ -130,7 +132,8 @@ func (s *sentence) naming(m *mention, p path) string {
 	switch {
 	case m.labels().meets(name), p.step == nil && p.relation.Range == kb.Number && slices.ContainsFunc(m.labels(), func(label string) bool { return isAlike(label, name) }),
 		name.within(roles[m.preposition]), slices.ContainsFunc(m.degrees, measures),
-		p.relation.Range == kb.Number && s.onScale(property, m.unit.Scale):
+		p.relation.Range == kb.Number && s.onScale(property, m.unit.Scale),
+		p.step == nil && property == "age" && s.is(m.start-1, "over under") && m.unit.Scale == "" && len(m.labels().without(s.typeWords[p.start])) == 0:
 		return labelled
 	case s.says(name):
 		return named

@@ -15,12 +15,18 @@ const (
 	middlePlaces = "middle center centre"
 )
 
-// readFactor reads "double", "by half" and "to the maximum", if a method takes a number.
+// readFactor reads "double", "by a third" and "to the maximum", if a method takes a number.
 func (s *sentence) readFactor(i int) (int, []sense) {
 	if !s.takes(world.Int) && !s.takes(world.Float) {
 		return 0, nil
 	}
-	if factor := map[string]float64{"double": 2, "twice": 2, "triple": 3, "halve": 0.5, "half": 0.5}[s.tokens[i].Text]; factor != 0 {
+	factor := map[string]float64{"double": 2, "doubled": 2, "triple": 3, "tripled": 3, "halve": 0.5, "halved": 0.5, "half": 0.5}[s.tokens[i].Text]
+	if parts := map[string]float64{"third": 3, "quarter": 4, "fifth": 5, "tenth": 10}[s.at(i+1).Text]; parts > 0 && s.is(i, "a one") && (s.is(i-1, "by") || s.is(i+2, "off")) {
+		share := s.constant(cardinalSense, kb.NumberNode(100/parts))
+		share.unit = english.UnitOf("%")
+		return 2, []sense{share}
+	}
+	if factor != 0 && (i == 0 || s.is(i-1, "by in and then , be") || s.is(i+1, "price off")) {
 		if s.is(i, "half") && anyWithin(0, i, func(j int) bool { return english.In(s.tokens[j].Lemma, english.Raise) }) {
 			factor = 1.5
 		}
@@ -38,7 +44,10 @@ func (s *sentence) readFactor(i int) (int, []sense) {
 
 func (s *sentence) readNumber(i int) (int, []sense) {
 	value, part, length := english.Number(s.tokens, i)
-	if s.is(i, "a an") && english.UnitOf(s.at(i+1).Lemma).Scale != "" && (s.is(i-1, "by up down") || s.is(i+2, "off more less cheaper to warmer cooler")) {
+	if s.is(i, "a an") && (english.UnitOf(s.at(i+1).Lemma).Scale != "" || s.is(i-1, "up down") && s.isNoun(s.at(i+1).Lemma) && !s.isTypeWord(s.at(i+1).Lemma)) && (s.is(i-1, "by up down") || s.is(i+2, "off more less cheaper to warmer cooler")) {
+		value, part, length = 1, english.Cardinal, 1
+	}
+	if _, _, follows := english.Number(s.tokens, i+1); s.is(i, "another") && follows == 0 && s.is(0, "add") {
 		value, part, length = 1, english.Cardinal, 1
 	}
 	if length == 0 || s.is(i, "one") && s.isPronoun(i) {

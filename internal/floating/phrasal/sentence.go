@@ -29,14 +29,14 @@ type sentence struct {
 	requested bool       // it is a question only out of courtesy
 	idle      []idleness // of each token, or 0
 	mentions  []*mention
-	owner     []*mention   // of each token, or nil
-	verb      int          // the place of the main verb, or -1
-	particle  int          // and of its particle
-	classes   [][]string   // of each token, its classes of synonyms
-	kin       [][]string   // by method and token; see relate
-	number    string       // see grammaticalNumber
-	guessed   []bool       // of each token: the encoder gave it its lemma
-	akin      []world.Type // of each token: the type that it is somewhat like
+	owner     []*mention               // of each token, or nil
+	verb      int                      // the place of the main verb, or -1
+	particle  int                      // and of its particle
+	classes   [][]string               // of each token, its classes of synonyms
+	kin       [][]string               // by method and token; see relate
+	number    string                   // see grammaticalNumber
+	guessed   []bool                   // of each token: the encoder gave it its lemma
+	akin      []map[world.Type]float32 // of each unknown noun: its cosine with each type
 	// scaled holds the property that is nearest in meaning to a scale that none names.
 	scaled map[string]string
 }
@@ -66,7 +66,7 @@ func newSentence(tokens []english.Token, caller *kb.Caller, occasion Occasion) *
 
 func (s *sentence) relateMethods() {
 	for i := range s.tokens {
-		if s.tokens[i].Part == english.Content && (i == s.verb || !s.followsDeterminer(i) && !s.isTypeWord(s.tokens[i].Lemma)) {
+		if s.tokens[i].Part == english.Content && (i == s.verb || s.is(i, "hold") && s.is(i-1, "on") || !s.followsDeterminer(i) && !s.isTypeWord(s.tokens[i].Lemma)) {
 			s.classes[i] = english.Synonyms(s.verbAt(i))
 		}
 	}

@@ -47,7 +47,7 @@ func (s *sentence) namesSubject(i int, t world.Type) bool {
 func (p *Problem) wrongObject(c *call) []doubt.Doubt {
 	f := c.method
 	name := nameWords(p.methodName(f)).without(p.typeWords[f.subjectType()])
-	if f.subject < 0 || len(f.params) > 1 || c.outcome.Effect.Kind != kb.Removes && (len(name) != 1 || !name.within(english.Discard)) {
+	if f.subject < 0 || len(f.params) > 1 || c.outcome.Effect.Kind != kb.Removes && (len(name) != 1 || !name.within(english.Discard)) && !p.is(p.verb, "remove delete") {
 		return nil
 	}
 	end := len(p.tokens)
@@ -59,7 +59,7 @@ func (p *Problem) wrongObject(c *call) []doubt.Doubt {
 	wrong := kb.Doubt(doubt.Unsupported, "%s removes a whole %s, and the instruction names something else", p.methodName(f), f.subjectType())
 	for _, m := range p.mentions {
 		source := p.conditionOf(c, m)
-		if source == nil || m.start < end || !p.is(end, "from off") || m.preposition != "from" && m.preposition != "none" {
+		if source == nil || m.start < end || m.excepted || !p.is(end, "from off") || m.preposition != "from" && m.preposition != "none" {
 			continue
 		}
 		_, inList := p.App.Entities[source.owner][cmp.Or(source.step, source.relation).Property].Element()
@@ -115,7 +115,7 @@ func (p *Problem) tooMany(c *call) []doubt.Doubt {
 			return nil
 		}
 		m := t.mention
-		isHead := p.is(m.start-1, "the") && m.preposition == "none" && !m.possessive && t.relation.Facet == "" && !p.propertyWords[t.relation.Property].within(placeNouns)
+		isHead := p.is(m.start-1, "the a an") && m.preposition == "none" && !m.possessive && t.relation.Facet == "" && !p.propertyWords[t.relation.Property].within(placeNouns)
 		isSingular = isSingular || t.ranked || t.step == nil && isHead && t.relation.Range != kb.Number || t.step == nil && (t.relation == itself || p.identifies(t.owner, t.relation.Property))
 	}
 	if !isSingular {
@@ -150,28 +150,4 @@ func (p *Problem) missingGoal(c *call) []doubt.Doubt {
 		}
 	}
 	return nil
-}
-
-// isRoundabout reports whether a condition reaches its entities by steps that no
-// word calls for. "Ana" may stand for her tasks, but not for their projects.
-func (s *sentence) isRoundabout(m *mention, c *condition, isGoal bool) bool {
-	if c.step == nil {
-		return false
-	}
-	nouns := slices.Concat(s.typeWords[c.start], s.propertyWords[c.step.Property])
-	saysNoun := func(i int) bool {
-		return s.kind(i) == "" && i != s.verb && (nouns.has(s.at(i).Lemma) || s.is(i, "whoever"))
-	}
-	if isGoal {
-		start := m.start
-		for start > 0 && start > m.start-6 && !s.is(start, "to into onto") {
-			start--
-		}
-		return !anyWithin(start, m.end+3, saysNoun) && m.preposition != "with"
-	}
-	if c.far != nil && family(c.sense.kind) != nameSense && !s.says(s.pathWords(c.path).without(s.propertyWords[c.relation.Property])) {
-		return true
-	}
-	_, isList := s.App.Entities[c.step.Owner][c.step.Property].Element()
-	return (c.far != nil || c.backward && !isList) && !anyWithin(0, len(s.tokens), saysNoun) && s.number != "every"
 }

@@ -129,7 +129,7 @@ func (s *sentence) presume(f *method) presumption {
 		return presumption{}
 	}
 	name := nameWords(s.methodName(f)).without(s.typeWords[f.subjectType()])
-	if len(name) > 1 && !english.In(name[0], "mark set make turn switch put flag") && !english.In(name[1], particles) {
+	if len(name) > 1 && !english.In(name[0], "mark set make turn switch put flag report") && !english.In(name[1], particles) {
 		return presumption{} // "clearCompleted" does not complete
 	}
 	var found []presumption

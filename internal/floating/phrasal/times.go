@@ -68,7 +68,7 @@ func (s *sentence) findTimes() (all []*mention) {
 		return english.UnitOf(s.tokens[i].Lemma).Scale == english.Duration && s.is(i-1, "a an half")
 	}) {
 		for _, f := range s.find(dates.Duration, 0, len(s.tokens), false) {
-			if seconds, ok := dates.Seconds(f.value); ok && s.hasWithin(f.start, f.end, "half an") && !s.is(f.start-1, "in") || ok && s.is(f.start, "a") && s.hasWithin(f.start-2, f.start, "by for back") {
+			if seconds, ok := dates.Seconds(f.value); ok && s.hasWithin(f.start, f.end, "half an") && (s.is(f.start, "half") || s.at(f.start-1).Part != english.Cardinal && english.UnitOf(s.at(f.start-1).Lemma).Scale == "") && !s.is(f.start-1, "in") || ok && s.is(f.start, "a") && s.hasWithin(f.start-2, f.start, "by for back") {
 				sn := s.constant(numeralSense, kb.NumberNode(seconds/60))
 				sn.unit = english.UnitOf("minute")
 				add(f, sn)
@@ -245,7 +245,7 @@ func (s *sentence) readPeriod(i int) (int, []sense) {
 		}
 		return 1, []sense{s.span(timeSense, now, ever)}
 	}
-	if month := monthNamed(s.tokens[i]); month != 0 && (s.is(i-1, english.Prepositions+" the all since until") && !s.is(i+1, "'s")) {
+	if month := monthNamed(s.tokens[i]); month != 0 && (s.is(i-1, english.Prepositions+" the all since until 's my") && !s.is(i+1, "'s")) {
 		if year := yearNamed(s.at(i + 1)); year > 0 {
 			return 2, s.days(time.Date(year, month, 1, 0, 0, 0, 0, time.UTC), 0, 1, 0)
 		}

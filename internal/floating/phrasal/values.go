@@ -22,7 +22,7 @@ type update struct {
 func (s *sentence) values(f *method, param int, m *mention) (all []*sense) {
 	t, _ := f.params[param].Element()
 	for _, sn := range m.senses {
-		ok := !m.negated && !sn.isRange
+		ok := !m.negated && !sn.isRange && (sn.kind != looseSense || m.kind() != nameSense)
 		switch {
 		case !ok:
 		case t == world.Time:
@@ -31,6 +31,9 @@ func (s *sentence) values(f *method, param int, m *mention) (all []*sense) {
 			ok = s.asNumber(f, param, m, &sn)
 		case t == world.Bool:
 			ok = sn.kind == truthSense || sn.kind == flagSense && sn.property == f.targets[param].property
+			if sn.kind == flagSense && s.revokes() {
+				sn.values, ok = s.Constant(truth(false)), ok && sn.node == truth(true) && !s.describes(m) && s.hasWithin(m.start-2, m.end+2, "'s from status flag")
+			}
 		case t == world.String:
 			ok = s.prefersText(f, param, m) == (sn.kind == textSense)
 		}
@@ -40,6 +43,9 @@ func (s *sentence) values(f *method, param int, m *mention) (all []*sense) {
 	}
 	return all
 }
+
+// revokes reports whether the verb takes a flag away: "remove her VIP status".
+func (s *sentence) revokes() bool { return english.In(s.verbAt(s.verb), english.Discard+" revoke") }
 
 // prefersText reports whether words that are part of a name are a new string, as
 // they are unless the target already has that name.
@@ -72,7 +78,7 @@ func (s *sentence) direction(f *method, t target) float64 {
 }
 
 func (s *sentence) directionAt(i int) float64 {
-	if s.idle[i] != 0 || s.owner[i] != nil && s.kind(i) != textSense || s.isMerePreposition(i) {
+	if s.idle[i] != 0 || s.owner[i] != nil && s.kind(i) != textSense && s.kind(i) != truthSense || s.isMerePreposition(i) {
 		return 0
 	}
 	verb := s.verbAt(i)
@@ -121,7 +127,7 @@ func (s *sentence) inUnits(number float64, unit english.Unit, names words) (floa
 		return number, names.within(unit.Scale) && unit != english.UnitOf("hour") && unit != english.UnitOf("week")
 	}
 	isOfAnother := slices.ContainsFunc(s.Relations, func(r *kb.Relation) bool { return r.Range == kb.Number && s.onScale(r.Property, unit.Scale) })
-	return number, names.within(unit.Scale) || names.has("rate") || !isOfAnother && !names.within(english.Measures+" "+english.Percent)
+	return number, names.within(unit.Scale) || names.has("rate") && unit.Scale == english.Money || !isOfAnother && !names.within(english.Measures+" "+english.Percent)
 }
 
 func (s *sentence) asNumber(f *method, param int, m *mention, sn *sense) bool {
@@ -143,7 +149,7 @@ func (s *sentence) asNumber(f *method, param int, m *mention, sn *sense) bool {
 	if noun := s.at(m.start - 1).Lemma; s.isTypeWord(noun) && m.preposition == "to" && !isPlural(s.at(m.start-1)) && m.unit.Scale == "" && !s.propertyWords[t.property].has(noun) {
 		return false // "to table 8" names an entity
 	}
-	if !ok || sn.node.Sort != kb.Number || m.compared || s.isDelay(m) {
+	if !ok || sn.node.Sort != kb.Number || sn.kind == ordinalSense && m.preposition == "by" || m.compared || s.isDelay(m) {
 		return false
 	}
 	direction, isPercent := s.direction(f, t), m.unit.Scale == english.Percent

@@ -2,6 +2,7 @@ package phrasal
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/purport/purport/internal/floating/english"
 )
@@ -14,6 +15,7 @@ func (s *sentence) findVerb() int {
 		if s.keeps(i) || s.endsClause(i) || s.is(i, "and but") {
 			keeping = s.keeps(i)
 		}
+		isFiller = isFiller || s.isTypeWord(token.Lemma) && !s.opensRequest(i)
 		if s.isFree(i) && !isFiller && !keeping && !s.followsDeterminer(i) && !s.is(i-1, "'s") {
 			return i
 		}
@@ -117,9 +119,14 @@ func (s *sentence) relate(method int) []string {
 			verbs = append(verbs, phrase[len(phrase)-1]) // "markDone" is to finish
 		}
 	}
+	if params := s.App.Methods[method].Params; len(params) == 2 && s.isEntity(params[1]) && verbs.within("set change") {
+		verbs = append(verbs, "assign")
+	}
 	kin := make([]string, len(s.tokens))
 	for i := range s.tokens {
-		if s.idle[i] == 0 && !s.isMerePreposition(i) {
+		// In "the pets tagged shy", the verb of a method only describes.
+		describes := strings.HasSuffix(s.tokens[i].Text, "ed") && s.isTypeWord(s.at(i-1).Lemma) && english.In(s.kind(i+1), "name constant")
+		if s.idle[i] == 0 && !s.isMerePreposition(i) && !describes {
 			kin[i] = s.kinship(i, s.methodWords[method], verbs)
 		}
 	}
@@ -135,6 +142,9 @@ func (s *sentence) sharesClass(i int, verbs words) bool {
 
 func (s *sentence) kinship(i int, own, verbs words) string {
 	token := s.tokens[i]
+	if m := s.owner[i]; m != nil && m.end > m.start+1 && s.is(i, particles) && (!own.has(s.tokens[m.start].Lemma) || !own.has(s.tokens[m.end-1].Lemma)) {
+		return "" // the "out" of "out of order"
+	}
 	if own.has(token.Lemma) {
 		return same
 	}
@@ -144,11 +154,7 @@ func (s *sentence) kinship(i int, own, verbs words) string {
 	if s.sharesClass(i, verbs) || own.has("re"+token.Lemma) && english.In(token.Lemma, "name title label price schedule") || token.Text == "out" && own.has("off") && !s.vocabulary.has("out") && s.verbAt(s.verb) == s.at(s.verb).Lemma {
 		return synonym
 	}
-	degrees, graded := english.Degrees(token.Text)
-	isComparative := graded && s.owner[i] == nil && !s.is(i+1, "than") && !s.is(i+2, "than")
-	if isComparative && slices.ContainsFunc(degrees, func(d english.Degree) bool { return own.within(d.Scale) || d.Scale == english.Price && own.has("rate") }) ||
-		s.isFree(i) && !s.vocabulary.has(token.Lemma) && isAlike(token.Lemma, own) && slices.ContainsFunc(own, s.isNoun) && !s.hasWithin(i+1, i+3, "over under above below than") ||
-		english.In(s.verbAt(i), "mark_down mark_up discount") && own.within(english.Price+" rate") {
+	if s.owner[i] == nil && s.speaksOfQuantity(i, own) {
 		return synonym
 	}
 	for _, sense := range english.Senses(token) {
@@ -170,6 +176,24 @@ func (s *sentence) kinship(i int, own, verbs words) string {
 		return typo
 	}
 	return ""
+}
+
+// speaksOfQuantity reports whether token i is about what some nouns measure, as
+// "cheaper", "$" and "cost" are about a price, and not in order to compare.
+func (s *sentence) speaksOfQuantity(i int, nouns words) bool {
+	if s.hasWithin(i-3, i+3, "over under above below than between") {
+		return false
+	}
+	measures := func(scale string) bool {
+		return nouns.within(scale) || (scale == english.Price || scale == english.Money) && nouns.has("rate")
+	}
+	token := s.tokens[i]
+	degrees, graded := english.Degrees(token.Text)
+	scale := english.UnitOf(token.Lemma).Scale
+	return graded && slices.ContainsFunc(degrees, func(d english.Degree) bool { return measures(d.Scale) }) ||
+		scale != english.Duration && scale != english.Percent && measures(scale) ||
+		s.isFree(i) && !s.vocabulary.has(token.Lemma) && isAlike(token.Lemma, nouns) && slices.ContainsFunc(nouns, s.isNoun) ||
+		english.In(s.verbAt(i), "mark_down mark_up discount") && measures(english.Price)
 }
 
 // namesAny reports whether token i relates to any method.
