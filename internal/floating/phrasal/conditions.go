@@ -63,7 +63,7 @@ func (s *sentence) conditions(m *mention, paths []path) []*condition {
 	}
 	for _, c := range found {
 		c.detour = c.step != nil && slices.ContainsFunc(found, func(rival *condition) bool {
-			isOutdone := c.relation.Range == kb.Number && s.naming(m, rival.path) != labelled // only a labelled number takes a step
+			isOutdone := c.relation.Range == kb.Number && !c.backward && s.naming(m, rival.path) != labelled // only a labelled number takes a step
 			return rival.step == nil && !isOutdone && (rival.sense == c.sense || rival.sense.kind == constantSense || rival.sense.kind == nameSense)
 		})
 		if c.detour {
