@@ -14,7 +14,7 @@ import (
 // invented holds two model-labelled sets of applications, a folder for each. The
 // parser was developed on one. The other was written without sight of it.
 //
-//go:embed development
+//go:embed development blind
 var invented embed.FS
 
 // inventedNow is the Wednesday on which their instructions are given.
@@ -59,7 +59,7 @@ func readApplication(description string) ([]floating.Example, error) {
 }
 
 func actOnInvented(ctx context.Context, readers []reader) (rows []acting, err error) {
-	for _, set := range [...]string{"development"} {
+	for _, set := range [...]string{"development", "blind"} {
 		byApp, err := readInvented(set)
 		if err != nil {
 			return nil, err
