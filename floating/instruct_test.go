@@ -263,3 +263,21 @@ func TestAnyWordsGiveAReply(t *testing.T) {
 	}
 	group.Wait()
 }
+
+func TestPropertiesAreNotTakenForTheirLookalikes(t *testing.T) {
+	app, err := world.DecodeApplication("wine.yaml", strings.NewReader(`{name: cellar, root: {wines: "[]Wine"},
+  entities: {Wine: {name: string, ageInYears: int, price: float, rating: int}}, methods: [{name: setPrice, params: ["[]Wine", float]}]}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	state := []byte(`[{"id": 1, "name": "Rioja", "ageInYears": 9, "price": 20, "rating": 3}, {"id": 2, "name": "Soave", "ageInYears": 1, "price": 8, "rating": 4}]`)
+	for instruction, want := range map[string]string{
+		"set the price to 30 for wines older than 3": "setPrice({1}, 30)",
+		"reprice the worst rated wine at 15":         "setPrice({1}, 15)",
+		"set the rating of the Rioja to 5":           "unused_words",
+	} {
+		if got := answer(t, Default(), Request{App: app, State: state, Instruction: instruction}); got != want {
+			t.Errorf("%q gave %s; want %s", instruction, got, want)
+		}
+	}
+}

@@ -42,7 +42,7 @@ var synonyms = [...]string{
 // alikeNouns are the names that one quantity or role goes by.
 var alikeNouns = [...]string{
 	"price cost fee fare rate worth charge", "salary wage pay earn income", "weight weigh mass", "duration length last run long minute",
-	"stock quantity inventory copy left remain", "rate star score", "age old", "total amount worth owe balance",
+	"stock quantity inventory copy left remain", "rating star score", "age old", "total amount worth owe balance",
 	"person guest seat capacity participant attendee party headcount", "directory folder", "manager boss supervisor report",
 	"status state", "kind type category sort", "color colour", "name title", "due deadline", "temperature temp",
 }
@@ -80,10 +80,11 @@ var irregular = map[string]string{
 	"thrown": "throw", "withdrew": "withdraw", "withdrawn": "withdraw", "people": "person", "children": "child",
 	"cancelled": "cancel", "cancelling": "cancel", "enrolled": "enroll", "enrol": "enroll", "added": "add", "adding": "add",
 	"postponed": "postpone", "restored": "restore", "aged": "age", "used": "use", "owed": "owe", "owing": "owe", "movies": "movie",
+	"rating": "rating", "ratings": "rating", "rated": "rating", // not a rate
 }
 
 // gluedUnits may follow a number without a space.
-const gluedUnits = "kg cm km kb mb gb min mins hr hrs sec ml lb lbs x"
+const gluedUnits = "g kg cm km kb mb gb min mins hr hrs sec ml lb lbs x"
 
 // Regularize gives irregular forms their lemmas, parts "5kg", and makes the endings
 // of "I'd" and "we're" function words. The published parser reads tokens without it.

@@ -19,7 +19,7 @@ var units = map[string]Unit{
 	"% percent pct": {Percent, 1}, "° degree": {Heat, 1},
 	"second sec": {Duration, 1}, "minute min": {Duration, 60}, "hour hr": {Duration, 3600}, "day night": {Duration, 86400},
 	"week": {Duration, 7 * 86400}, "month": {Duration, 30 * 86400}, "year": {Duration, 360 * 86400},
-	"gram": {Weight, 1}, "kg kgs kilo kilogram": {Weight, 1e3}, "ton tonne": {Weight, 1e6},
+	"g gram": {Weight, 1}, "kg kgs kilo kilogram": {Weight, 1e3}, "ton tonne": {Weight, 1e6},
 	"cm": {distance, 1}, "meter metre": {distance, 100}, "km kilometer kilometre": {distance, 1e5}, "mile": {distance, 160934.4},
 	"byte": {Size, 1}, "kb kilobyte": {Size, 1e3}, "mb megabyte": {Size, 1e6}, "gb gigabyte": {Size, 1e9},
 }

@@ -2,6 +2,7 @@ package phrasal
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/purport/purport/floating/world"
 	"github.com/purport/purport/internal/floating/english"
@@ -171,7 +172,8 @@ func (s *sentence) comparison(m *mention, c condition) condition {
 }
 
 func (s *sentence) isTime(r *kb.Relation) bool {
-	return r.Facet != "" || s.propertyWords[r.Property].within(english.Moment)
+	name := s.propertyWords[r.Property] // "year" is a time, and "ageInYears" and "years" are lengths of it
+	return r.Facet != "" || name.within(english.Moment) && !name.within(english.Age) && !strings.HasSuffix(r.Property, "s")
 }
 
 // comparatorFor turns "older than" round for a date, as against an age.
@@ -256,7 +258,7 @@ func (s *sentence) degreeFit(c condition, naming string) int {
 		return -1
 	case r.Name == kb.Index:
 		return 0
-	case isTime && naming == unnamed && s.has("oldest") && s.App.Entities[c.owner]["age"] != "":
+	case isTime && naming == unnamed && s.has("oldest") && s.findRelation(func(r *kb.Relation) bool { return r.Owner == c.owner && s.onScale(r.Property, english.Age) }) != nil:
 		return -1
 	case isTime || naming != unnamed || s.onScale(r.Property, scale):
 		return 1

@@ -98,7 +98,7 @@ func (p *Problem) leftovers(c *call) (left []int) {
 			stem, isParticiple := strings.CutSuffix(token.Text, "ed")
 			return isParticiple && len(stem) > 2 && strings.HasPrefix(word, stem)
 		}
-		if !own.has(token.Lemma) && !isAlike(token.Lemma, own) && !slices.ContainsFunc(own, isStem) && !isWhole && !p.serves(c, i) {
+		if !own.has(token.Lemma) && (!isAlike(token.Lemma, own) || p.isQuantity(token.Lemma)) && !slices.ContainsFunc(own, isStem) && !isWhole && !p.serves(c, i) {
 			left = append(left, i)
 		}
 	}

@@ -133,7 +133,7 @@ func (s *sentence) naming(m *mention, p path) string {
 	case m.labels().meets(name), p.step == nil && p.relation.Range == kb.Number && slices.ContainsFunc(m.labels(), func(label string) bool { return isAlike(label, name) }),
 		name.within(roles[m.preposition]), slices.ContainsFunc(m.degrees, measures),
 		p.relation.Range == kb.Number && s.onScale(property, m.unit.Scale),
-		p.step == nil && property == "age" && s.is(m.start-1, "over under") && m.unit.Scale == "" && len(m.labels().without(s.typeWords[p.start])) == 0:
+		p.step == nil && s.onScale(property, english.Age) && s.is(m.start-1, "over under") && m.unit.Scale == "" && len(m.labels().without(s.typeWords[p.start])) == 0:
 		return labelled
 	case s.says(name):
 		return named

@@ -21,6 +21,11 @@ func (s *sentence) quantities(t world.Type) (n int) {
 	return n
 }
 
+// isQuantity reports whether a lemma is in the name of a numeric property.
+func (s *sentence) isQuantity(lemma string) bool {
+	return s.findRelation(func(r *kb.Relation) bool { return r.Range == kb.Number && s.propertyWords[r.Property].has(lemma) }) != nil
+}
+
 // isNumbered reports whether a type's entities are known by a number: they have
 // a numeric identifier, or nothing but numbers that are no measures.
 func (s *sentence) isNumbered(t world.Type) bool {

@@ -58,7 +58,7 @@ func (s *sentence) findTarget(f *method, param int) target {
 	for _, property := range candidates {
 		matches := 0
 		for _, word := range s.propertyWords[property].without(s.typeWords[f.subjectType()]) {
-			if name.has(word) || name.has("re"+word) {
+			if name.has(word) || name.has("re"+word) || word == "rating" && name.has("rate") {
 				matches += 10
 			} else if s.methodWords[f.number].has(word) {
 				matches++

@@ -151,7 +151,8 @@ func (s *sentence) kinship(i int, own, verbs words) string {
 	if s.owner[i] != nil && s.kind(i) != placeSense && s.kind(i) != ordinalSense && s.kind(i) != flagSense && !s.sharesClass(i, verbs) {
 		return ""
 	}
-	if s.sharesClass(i, verbs) || own.has("re"+token.Lemma) && english.In(token.Lemma, "name title label price schedule") || token.Text == "out" && own.has("off") && !s.vocabulary.has("out") && s.verbAt(s.verb) == s.at(s.verb).Lemma {
+	if s.sharesClass(i, verbs) || own.has("re"+token.Lemma) && english.In(token.Lemma, "name title label price schedule") ||
+		token.Lemma == "rating" && verbs.has("rate") || strings.HasPrefix(token.Lemma, "re") && own.has(token.Lemma[2:]) && s.isQuantity(token.Lemma[2:]) || token.Text == "out" && own.has("off") && !s.vocabulary.has("out") && s.verbAt(s.verb) == s.at(s.verb).Lemma {
 		return synonym
 	}
 	if s.owner[i] == nil && s.speaksOfQuantity(i, own) {
