@@ -105,6 +105,7 @@ func TestAnInstructionNeverBecomesAnother(t *testing.T) {
 func TestAmountsRangesTimesAndLists(t *testing.T) {
 	expect(t, Default(), [][3]string{
 		{"workforce", "cut Sami's salary by 4k", "updateSalary(e4, 60000)"},
+		{"workforce", "take $500 off Sami's salary", "updateSalary(e4, 63500)"},
 		{"workforce", "double Sami's salary", "updateSalary(e4, 128000)"},
 		{"workforce", "fire everyone who earns less than Rosa", "fireEmployees({e4})"},
 		{"workforce", "fire the employees whose manager's manager is Noor", "fireEmployees({e4})"},

@@ -59,7 +59,7 @@ func (m *Model) understand(ctx context.Context, t turn) (understanding, error) {
 	}
 	whole, err := m.understandClause(t)
 	if p, isPhrasal := whole.problem.(*phrasal.Problem); err == nil && isPhrasal && whole.doubts != nil {
-		whole, err = m.understandParts(t, p, whole)
+		whole, err = m.understandParts(ctx, t, p, whole)
 	}
 	if embedErr != nil {
 		return understanding{}, fmt.Errorf("the encoder failed: %w", embedErr)
@@ -68,12 +68,12 @@ func (m *Model) understand(ctx context.Context, t turn) (understanding, error) {
 }
 
 // understandParts tries an instruction that is doubted as a whole as several.
-func (m *Model) understandParts(t turn, p *phrasal.Problem, whole understanding) (understanding, error) {
+func (m *Model) understandParts(ctx context.Context, t turn, p *phrasal.Problem, whole understanding) (understanding, error) {
 	for i, clauses := range p.Splits() {
 		if len(clauses) < 2 || len(clauses) > maxClauses {
 			continue
 		}
-		parts, err := m.understandClauses(t, clauses)
+		parts, err := m.understandClauses(ctx, t, clauses)
 		switch {
 		case err != nil:
 			return understanding{}, err
@@ -87,9 +87,12 @@ func (m *Model) understandParts(t turn, p *phrasal.Problem, whole understanding)
 }
 
 // understandClauses reads each clause against the state that those before it leave.
-func (m *Model) understandClauses(t turn, clauses []phrasal.Clause) (understanding, error) {
+func (m *Model) understandClauses(ctx context.Context, t turn, clauses []phrasal.Clause) (understanding, error) {
 	all, initial := understanding{confidence: 1}, t.state
 	for _, clause := range clauses {
+		if err := ctx.Err(); err != nil {
+			return understanding{}, err
+		}
 		t.tokens, t.occasion.Continues = clause.Tokens, clause.BorrowsVerb
 		u, err := m.understandClause(t)
 		if err != nil || u.doubts != nil {

@@ -1,9 +1,11 @@
 package world
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -36,7 +38,7 @@ func DecodeApplication(name string, r io.Reader) (*Application, error) {
 		return nil, fmt.Errorf("%s has %d bytes, and the limit is %d; leave the state out of the description", name, len(text), maxDescriptionBytes)
 	}
 	var top, next yaml.Node
-	decoder := yaml.NewDecoder(strings.NewReader(text))
+	decoder := yaml.NewDecoder(strings.NewReader(joinSurrogates(text)))
 	if err := decoder.Decode(&top); errors.Is(err, io.EOF) {
 		return nil, fmt.Errorf("%s describes nothing; give the application's name, root, entities and methods", name)
 	} else if err != nil {
@@ -50,6 +52,20 @@ func DecodeApplication(name string, r io.Reader) (*Application, error) {
 		return nil, d.err
 	}
 	return d.app, nil
+}
+
+// escapes matches a pair of surrogates, or an escaped backslash that could be taken for the start of one.
+var escapes = regexp.MustCompile(`\\\\|(?i:\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})`)
+
+// joinSurrogates rewrites the one thing in JSON that is not YAML: an emoji as two escapes.
+func joinSurrogates(text string) string {
+	return escapes.ReplaceAllStringFunc(text, func(escape string) string {
+		var joined string
+		if len(escape) == 2 || json.Unmarshal([]byte(`"`+escape+`"`), &joined) != nil {
+			return escape
+		}
+		return joined
+	})
 }
 
 // description reads a file's nodes into an application. It keeps the first

@@ -58,8 +58,8 @@ func TestGoldenDescriptionSaysWhatMethodsDo(t *testing.T) {
 }
 
 func TestJSONIsADescriptionToo(t *testing.T) {
-	app, err := DecodeApplication("a.json", strings.NewReader("{\n\t\"name\": \"a\",\n\t\"Enums\": {\"S\": [\"ON\"]},\n\t\"methods\": [{\"name\": \"go\", \"params\": [\"S\"]}]\n}"))
-	if err != nil || !reflect.DeepEqual(app.Methods, []Method{{Name: "go", Params: []Type{"S"}}}) {
+	app, err := DecodeApplication("a.json", strings.NewReader("{\n\t\"name\": \"\\ud83d\\ude00\",\n\t\"Enums\": {\"S\": [\"ON\"]},\n\t\"methods\": [{\"name\": \"go\", \"params\": [\"S\"]}]\n}"))
+	if err != nil || app.Name != "😀" || !reflect.DeepEqual(app.Methods, []Method{{Name: "go", Params: []Type{"S"}}}) {
 		t.Errorf("%+v, %v", app, err)
 	}
 }

@@ -180,7 +180,7 @@ func idOf(raw any) (string, bool) {
 	return "", false
 }
 
-var timeLayouts = [...]string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly}
+var timeLayouts = [...]string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly}
 
 // primitiveOf converts a decoded value, plain or tagged, to a type other than
 // an entity.

@@ -23,6 +23,7 @@ type Executor struct {
 	extra   []Node // constants that the graph lacks, numbered after its nodes
 	sets    []denotation
 	names   map[string]Set
+	sorts   map[world.Type]Set
 	results map[operation]Set
 	scratch bitset
 	key     []byte
@@ -39,7 +40,7 @@ type operation struct{ code, a, b int32 }
 
 // NewExecutor returns an executor with nothing remembered.
 func NewExecutor(g *Graph) *Executor {
-	return &Executor{Graph: g, sets: []denotation{{}}, names: map[string]Set{"": Empty}, results: map[operation]Set{}}
+	return &Executor{Graph: g, sets: []denotation{{}}, names: map[string]Set{"": Empty}, sorts: map[world.Type]Set{}, results: map[operation]Set{}}
 }
 
 // bitset has no trailing zero word once it is stored.

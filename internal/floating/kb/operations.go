@@ -30,7 +30,12 @@ func (x *Executor) Where(test func(Node) bool) Set {
 
 // All returns the entities of a type.
 func (x *Executor) All(t world.Type) Set {
-	return x.Where(func(n Node) bool { return n.Sort == t })
+	s, found := x.sorts[t]
+	if !found {
+		s = x.Where(func(n Node) bool { return n.Sort == t })
+		x.sorts[t] = s
+	}
+	return s
 }
 
 // Union returns a ∪ b.

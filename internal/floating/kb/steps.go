@@ -29,17 +29,17 @@ func Entities(arg any) []*world.Entity {
 // state. If a method does not say what it does, there is no new state, and the
 // fingerprint is that of the calls.
 func Run(state world.State, steps []Step) (after world.State, fingerprint [32]byte, err error) {
-	known := true
-	for i, step := range steps {
+	known, changed := true, false
+	for _, step := range steps {
 		args := step.Args
-		if i > 0 {
+		if changed {
 			args = Rebind(args, state)
 		}
 		if after, err = step.Method.Call(state, args...); err != nil {
 			return world.State{}, fingerprint, err
 		}
 		if known = known && step.Method.Run != nil; step.Method.Run != nil {
-			state = after
+			state, changed = after, true
 		}
 	}
 	if known {

@@ -238,7 +238,7 @@ func (s *sentence) glossScales() {
 		degrees, _ := english.Degrees(token.Text)
 		for _, degree := range degrees {
 			named := slices.ContainsFunc(properties, func(property string) bool { return s.onScale(property, degree.Scale) })
-			if degree.Scale == "" || degree.Scale == english.Moment || named || s.vocabulary.has(token.Lemma) {
+			if degree.Scale == "" || degree.Scale == english.Moment || degree.Scale == english.Age || named || s.vocabulary.has(token.Lemma) {
 				continue
 			}
 			if best := s.nearest(english.SenseName(degree.Scale), texts, nearScale); best >= 0 {

@@ -127,6 +127,9 @@ func (p *Problem) incomplete() []doubt.Doubt {
 				return []doubt.Doubt{p.doubt(doubt.UnknownName, i, i+1, "nothing is known as %q")}
 			}
 		}
+		if f.subject >= 0 && p.number != "one" && p.Size(f.all[f.subject]) > maxCalls {
+			return kb.Doubt(doubt.Unsupported, "%s takes %v, which the instruction does not give in up to %d calls; select fewer", p.methodName(f), f.params, maxCalls)
+		}
 		return kb.Doubt(doubt.Unsupported, "%s takes %v, and the instruction does not give that", p.methodName(f), f.params)
 	}
 	return nil

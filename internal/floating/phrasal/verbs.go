@@ -122,6 +122,9 @@ func (s *sentence) relate(method int) []string {
 	if params := s.App.Methods[method].Params; len(params) == 2 && s.isEntity(params[1]) && verbs.within("set change") {
 		verbs = append(verbs, "assign")
 	}
+	if slices.ContainsFunc(s.App.Methods[method].Params, isNumeric) && verbs.within("set change update") && s.verbAt(s.verb) == "take_off" {
+		verbs = append(verbs, "take_off") // "take 2 off" removes nothing
+	}
 	kin := make([]string, len(s.tokens))
 	for i := range s.tokens {
 		// In "the pets tagged shy", the verb of a method only describes.
