@@ -90,6 +90,8 @@ func TestAnInstructionNeverBecomesAnother(t *testing.T) {
 		{"messenger", "remove Sami from the third group", "unsupported"},
 		{"lighting", "leave the kitchen light on", "negation"},
 		{"lighting", "turn on the hall", "ambiguous"},
+		{"lighting", "turn off the kitchen and leave the others on", "turnLightOff({e1})"},
+		{"container", "take away the longest container", "removeContainers({e2})"},
 		{"home", "kitchen lights out", "nothing_to_do"},
 		{"home", "study lights out", "turnOffLights({l3})"},
 		{"home", "turn off the fans", "unused_words"},

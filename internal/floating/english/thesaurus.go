@@ -44,7 +44,7 @@ var alikeNouns = [...]string{
 	"price cost fee fare rate worth charge", "salary wage pay earn income", "weight weigh mass", "duration length last run long minute",
 	"stock quantity inventory copy left remain", "rating star score", "age old", "total amount worth owe balance",
 	"person guest seat capacity participant attendee party headcount", "directory folder", "manager boss supervisor report",
-	"status state", "kind type category sort", "color colour", "name title", "due deadline", "temperature temp",
+	"status state", "position role job", "floor storey story", "kind type category sort", "color colour", "name title", "due deadline", "temperature temp",
 }
 
 func classesOf(classes []string, word string) []string {

@@ -153,7 +153,7 @@ func (p *Problem) isTaught(w *learn.Weights, as string, i int, f *method) bool {
 }
 
 // otherVerb finds a main verb that is only a synonym for the call's method, and the
-// very verb of another that takes the same arguments.
+// very verb of another that takes the same arguments, or nearer to its name.
 func (p *Problem) otherVerb(c *call) []doubt.Doubt {
 	verb := p.verbAt(p.verb)
 	if p.verb < 0 || p.kin[c.method.number][p.verb] == same || english.In(verb, english.Light) {
@@ -161,9 +161,16 @@ func (p *Problem) otherVerb(c *call) []doubt.Doubt {
 	}
 	for _, f := range p.methods {
 		isVerb := func(phrase words) bool { return len(phrase) == 1 && phrase[0] == verb }
-		if slices.Equal(f.params, c.method.params) && slices.ContainsFunc(p.methodPhrases[f.number], isVerb) {
+		isNearer := p.kin[c.method.number][p.verb] != "" && p.isCalled(f) && !p.isCalled(c.method)
+		if slices.Equal(f.params, c.method.params) && (isNearer || slices.ContainsFunc(p.methodPhrases[f.number], isVerb)) {
 			return []doubt.Doubt{p.doubt(doubt.UnusedWords, p.verb, p.verb+1, "%q asks for "+p.methodName(f))}
 		}
 	}
 	return nil
+}
+
+// isCalled reports whether the main verb removes, and a method's name says no more than that.
+func (s *sentence) isCalled(f *method) bool {
+	name := nameWords(s.methodName(f)).without(s.typeWords[f.subjectType()])
+	return len(name) == 1 && name.within(english.Remove) && english.In(s.verbAt(s.verb), english.Discard)
 }

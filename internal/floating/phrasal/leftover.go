@@ -14,16 +14,16 @@ import (
 const (
 	// plainNouns stand for any entity, or for all of them.
 	plainNouns = "one ones thing item entry record row line number list table cell information data detail account profile " +
-		"database system app collection house home schedule agenda roster queue catalog catalogue menu board fleet range lineup inventory library " +
+		"database system app collection house home schedule agenda roster queue catalog catalogue menu board column building company fleet range lineup inventory library " +
 		"person someone anything anyone anybody whoever whatever whichever rest other others else"
 	plainWords = namingWords + " " + english.Universals + " " + exclusives + " same likewise also both either very single following new current " +
-		"need want like let get contain include belong whose locate position place slot spot value level set around per apiece alone square x " +
+		"need want like let get contain include consist comprise belong whose locate position place slot spot value level set around per apiece alone square x " +
 		"scheduled listed booked existing total"
 )
 
 func (s *sentence) isPlain(i int) bool {
 	token := s.at(i)
-	return english.In(token.Lemma, plainNouns) || english.In(token.Lemma, plainWords) || english.In(token.Text, plainWords)
+	return english.In(token.Lemma, plainNouns) || english.In(token.Text, plainNouns) || english.In(token.Lemma, plainWords) || english.In(token.Text, plainWords)
 }
 
 // terms yields the conditions of a call, and whether each is an exception.
@@ -222,7 +222,7 @@ func (p *Problem) isHarmless(c *call, i int) bool {
 		if family(m.kind()) != cardinalSense && family(m.kind()) != placeSense || m.compared || !m.labels().has(lemma) || p.ignores(c, m) {
 			continue
 		}
-		isBeside := i == m.start-1 || i == m.end || p.is(m.end, "-") && i == m.end+1
+		isBeside := i == m.start-1 || i == m.start-2 && p.is(i+1, "# number") || i == m.end || p.is(m.end, "-") && i == m.end+1
 		isValue := slices.ContainsFunc(c.args[:], func(a argument) bool { return a.value != nil && a.value.node == m.senses[0].node })
 		if isBeside && (!isValue || i >= m.end) && (len(p.typeWords) == 1 || isValue || p.says(p.typeWords[f.subjectType()])) && english.UnitOf(lemma).Scale == "" {
 			return true // "in bay two", "the top bar", "5 stars"
@@ -245,7 +245,8 @@ func (p *Problem) isHarmless(c *call, i int) bool {
 	for t := range c.terms() {
 		ranks = ranks || t.ranked || t.relation.Range == kb.Clock
 	}
-	return ranks && len(p.typeWords) == 1 && p.kind(i-1) != "" && (!p.isFree(i+1) || p.kin[f.number][i+1] == same) && p.kind(i+1) == ""
+	isPlaced := p.is(i-1, "the") && p.is(i+1, "at on in") && anyWithin(i+2, i+5, func(j int) bool { return p.kind(j) == placeSense })
+	return ranks && len(p.typeWords) == 1 && (p.kind(i-1) != "" || isPlaced) && (!p.isFree(i+1) || p.kin[f.number][i+1] == same) && p.kind(i+1) == ""
 }
 
 // introducesName reports whether token i only leads to a name that the call uses,

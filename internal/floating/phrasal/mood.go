@@ -29,7 +29,7 @@ var (
 		"at once, asap, immediately, now, too, as well, again, instead, altogether, entirely, completely, permanently, currently, actually, really, still, yet, " +
 		"from now on, going forward, if you can, if you could, if you would, if you don't mind, if possible, when you can, " +
 		"when you get a chance, make sure, would you, will you, could you, can you, i want, i need, i 'd like, i would like, we need, " +
-		"as it is, as they are, as is, no matter what")
+		"as it is, as they are, as is, no matter what, all the way")
 )
 
 // phraseAt returns the length of the first of some phrases that starts at token i, or 0.
@@ -112,11 +112,16 @@ func (s *sentence) markAsides() {
 	for i := start + 2; i+1 < len(s.tokens); i++ {
 		isReason := s.is(i, "because cos") || s.is(i, "since as so") && s.is(i+1, english.Subjects+" that") ||
 			s.endsClause(i) && (s.is(i+1, english.Subjects) && !s.is(i+1, "you") || s.is(i+1, "the") && s.isFree(i+2) && s.is(i+3, "is are was were has 's"))
+		if s.keeps(i) && s.hasWithin(i, i+4, "else rest others other") && !anyWithin(i, len(s.tokens), func(j int) bool { return s.kind(j) != "" && s.kind(j) != constantSense || j > i && s.opensRequest(j) }) {
+			s.release(i, len(s.tokens)) // "and leave the others on" asks for nothing
+			s.markAside(i, len(s.tokens))
+			return
+		}
 		if !isReason || s.owner[i] != nil || s.idle[i+1] != 0 {
 			continue
 		}
 		asks := func(j int) bool {
-			return s.owner[j] != nil && (s.kind(j) == nameSense || family(s.kind(j)) == cardinalSense) ||
+			return s.owner[j] != nil && (s.kind(j) == nameSense || family(s.kind(j)) == cardinalSense || s.is(i, "so") && family(s.kind(j)) == placeSense) ||
 				s.tokens[j].Text == s.tokens[j].Lemma && s.opensRequest(j) && s.is(j-1, "to not don't never can't shouldn't and then")
 		}
 		if !s.hasWithin(i, len(s.tokens), retractions) && !anyWithin(i, len(s.tokens), asks) {

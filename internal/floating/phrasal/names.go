@@ -76,6 +76,8 @@ func (s *sentence) nameSenses(index nameIndex, start, end int) []sense {
 		names = exact
 	} else if len(span) == 1 && (span[0].Text == span[0].Lemma && s.vocabulary.has(span[0].Lemma) || !isPlural(span[0]) && s.isNoun(span[0].Lemma)) {
 		return nil // "lock" is the verb, not the constant LOCKED
+	} else if len(span) == 1 && differInKind(span[0], names[0].tokens[0]) {
+		return nil
 	}
 	return s.sensesOf(names, nameSense)
 }
@@ -119,12 +121,17 @@ func containing(names []name, token english.Token) []name {
 	var kept []name
 	for _, n := range names {
 		if len(n.tokens) > 1 && slices.ContainsFunc(n.tokens, func(part english.Token) bool {
-			return part.Lemma == token.Lemma || english.IsNumeral(part) && strings.TrimLeft(part.Text, "0") == token.Text
+			return part.Lemma == token.Lemma && !differInKind(token, part) || english.IsNumeral(part) && strings.TrimLeft(part.Text, "0") == token.Text
 		}) {
 			kept = append(kept, n)
 		}
 	}
 	return kept
+}
+
+// differInKind tells "plans" from "planning".
+func differInKind(token, part english.Token) bool {
+	return isPlural(token) && strings.HasSuffix(part.Text, "ing") && !strings.HasSuffix(token.Text, "ings")
 }
 
 // misspells allows no slip in the first letter, where it makes another word: "Maria" and "Daria".
@@ -169,7 +176,7 @@ func (s *sentence) readQuoted(i int) (int, []sense) {
 }
 
 // namingWords introduce a string.
-const namingWords = "called named titled labeled labelled marked saying :"
+const namingWords = "called named titled entitled labeled labelled marked saying :"
 
 func (s *sentence) takesText() bool { return s.takes(world.String) || s.takes("[]string") }
 
