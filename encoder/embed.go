@@ -12,7 +12,6 @@ import (
 	"github.com/purport/purport/internal/engine/device/open"
 	"github.com/purport/purport/internal/threads"
 	"github.com/purport/purport/internal/transformer"
-	"github.com/purport/purport/internal/transformer/hub"
 )
 
 // Options configure an [Embedder]. The zero value is float32 on all the processor's cores.
@@ -38,27 +37,9 @@ type Embedder struct {
 	device device.Device // nil once closed
 }
 
-// Open returns the embedder with the given name: "minilm", "mpnet", "multilingual",
-// the id of a BERT or MPNet model on the Hugging Face hub, or a folder. A model that is
-// not in the hub's cache yet is downloaded.
-func Open(ctx context.Context, name string, o Options) (*Embedder, error) {
-	return o.start(func() (*transformer.Model, error) {
-		dir, err := hub.Resolve(ctx, name, hub.Options{Progress: o.Progress, Check: transformer.Check})
-		if err != nil {
-			return nil, err
-		}
-		return transformer.Read(dir)
-	})
-}
-
-// NewEmbedder is [Open] for a model in memory. It serves this module's own packages,
-// which alone can make one.
-func NewEmbedder(m *transformer.Model, o Options) (*Embedder, error) {
-	return o.start(func() (*transformer.Model, error) { return m, nil })
-}
-
-// start refuses bad options before it loads, which may take minutes.
-func (o Options) start(load func() (*transformer.Model, error)) (_ *Embedder, err error) {
+// NewEmbedder serves this module's own packages, which alone can load a model; others call
+// Open in package pretrained. It refuses bad options before it loads, which may take minutes.
+func NewEmbedder(load func() (*transformer.Model, error), o Options) (_ *Embedder, err error) {
 	precision, ok := map[string]device.Precision{
 		"": device.Float32, "f32": device.Float32, "bf16": device.BFloat16, "int8": device.Float32,
 	}[o.Precision]

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/purport/purport/encoder"
+	"github.com/purport/purport/encoder/pretrained"
 	"github.com/purport/purport/internal/transformer/transformertest"
 )
 
@@ -19,7 +20,7 @@ func TestEmbedKeepsOrderUnderConcurrentUse(t *testing.T) {
 		sentences[i] = strings.Repeat(fmt.Sprint("turn ", i, " on "), 1+i*7%11)
 	}
 	for _, precision := range []string{"", "bf16", "int8"} {
-		e, err := encoder.Open(t.Context(), transformertest.Folder(t, "mpnet"), encoder.Options{Precision: precision})
+		e, err := pretrained.Open(t.Context(), transformertest.Folder(t, "mpnet"), encoder.Options{Precision: precision})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -43,11 +44,11 @@ func TestEmbedKeepsOrderUnderConcurrentUse(t *testing.T) {
 func TestEmbedderRefusals(t *testing.T) {
 	dir := transformertest.Folder(t, "bert")
 	for want, o := range map[string]encoder.Options{"int4": {Precision: "int4"}, "abacus": {Device: "abacus"}} {
-		if _, err := encoder.Open(t.Context(), dir, o); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := pretrained.Open(t.Context(), dir, o); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)
 		}
 	}
-	e, err := encoder.Open(t.Context(), dir, encoder.Options{})
+	e, err := pretrained.Open(t.Context(), dir, encoder.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

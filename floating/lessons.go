@@ -73,6 +73,9 @@ func (all Lessons) Forget(app *world.Application, words string) (Lessons, bool) 
 // apply moves taught verbs to their methods, in a copy of the application, and
 // replaces taught names.
 func (all Lessons) apply(t *turn) error {
+	if len(all) > maxLessons {
+		return fmt.Errorf("there are %d lessons, and the limit is %d; leave some out", len(all), maxLessons)
+	}
 	app := *t.app
 	app.Methods = slices.Clone(app.Methods)
 	var names Lessons

@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/purport/purport/encoder"
+	"github.com/purport/purport/internal/transformer"
 )
 
 // Embedder returns one for the model's pretrained encoder, as training left it: tuned
@@ -13,5 +14,5 @@ func (m *Model) Embedder(o encoder.Options) (*encoder.Embedder, error) {
 	if pretrained == nil {
 		return nil, errors.New("the model has no pretrained encoder; train it with --encoder minilm")
 	}
-	return encoder.NewEmbedder(pretrained.Model, o)
+	return encoder.NewEmbedder(func() (*transformer.Model, error) { return pretrained.Model, nil }, o)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/purport/purport/encoder"
+	"github.com/purport/purport/encoder/pretrained"
 	"github.com/purport/purport/internal/language/pipeline"
 	"github.com/purport/purport/internal/threads"
 	"github.com/purport/purport/model"
@@ -50,7 +51,7 @@ An encoder is downloaded once, into the Hugging Face hub's usual cache.`,
 
 func openEmbedder(ctx context.Context, name, modelPath string, o encoder.Options) (*encoder.Embedder, error) {
 	if modelPath == "" {
-		return encoder.Open(ctx, name, o)
+		return pretrained.Open(ctx, name, o)
 	}
 	m, err := model.Load(modelPath)
 	if err != nil {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/purport/purport/bench"
 	"github.com/purport/purport/encoder"
+	"github.com/purport/purport/encoder/pretrained"
 	"github.com/purport/purport/floating"
 	"github.com/purport/purport/floating/apps"
 	"github.com/purport/purport/floating/world"
@@ -54,7 +55,7 @@ func (f *instructFlags) addModel(cmd *cobra.Command) {
 }
 
 // loadModel returns the model with its encoder, and a function that releases them.
-func (f *instructFlags) loadModel(c *call) (model *floating.Model, release func(), err error) {
+func (f *instructFlags) loadModel(c *call, threads int) (model *floating.Model, release func(), err error) {
 	if model = floating.Default(); f.model != "" {
 		model, err = floating.Load(f.model)
 	}
@@ -63,7 +64,7 @@ func (f *instructFlags) loadModel(c *call) (model *floating.Model, release func(
 	}
 	progress, end := c.downloadProgress()
 	defer end()
-	embedder, err := encoder.Open(c.Context(), f.encoder, encoder.Options{Threads: 1, Progress: progress})
+	embedder, err := pretrained.Open(c.Context(), f.encoder, encoder.Options{Threads: threads, Progress: progress})
 	if err != nil {
 		return nil, nil, err
 	}

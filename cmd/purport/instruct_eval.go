@@ -25,7 +25,7 @@ func newInstructEvalCommand() *cobra.Command {
 				return err
 			}
 		}
-		model, release, err := flags.loadModel(c)
+		model, release, err := flags.loadModel(c, 1)
 		if err != nil {
 			return err
 		}

@@ -12,11 +12,13 @@ import (
 	"github.com/purport/purport/floating/world"
 	"github.com/purport/purport/internal/files/atomicfile"
 	"github.com/purport/purport/internal/files/records"
+	"github.com/purport/purport/internal/server"
 )
 
 func newInstructRunCommand() *cobra.Command {
 	var flags instructFlags
 	var output, previous, lessons string
+	var requests bool
 	cmd := &cobra.Command{
 		Use:   "run --app NAME INSTRUCTION...",
 		Short: "Print the calls that an instruction asks for, and the state that they leave",
@@ -24,7 +26,12 @@ func newInstructRunCommand() *cobra.Command {
 			"state that they leave. If there is a doubt, say so and exit with 1.",
 		Example: `  purport instruct run --app lighting "turn off the lights on the second floor" -o house.json` + "\n" +
 			`  purport instruct run --app library.yaml --state books.json --encoder minilm "get rid of the longest book"`,
-		Args: cobra.MinimumNArgs(1),
+		Args: func(cmd *cobra.Command, args []string) error {
+			if requests {
+				return cobra.NoArgs(cmd, args)
+			}
+			return cobra.MinimumNArgs(1)(cmd, args)
+		},
 	}
 	flags.addApp(cmd)
 	flags.addModel(cmd)
@@ -32,17 +39,31 @@ func newInstructRunCommand() *cobra.Command {
 	cmd.Flags().StringVarP(&output, "output", "o", "", "also write the new state to `FILE`")
 	cmd.Flags().StringVar(&previous, "previous", "", "`FILE` with the last reply of --json, for \"it\" and \"the other one\"")
 	cmd.Flags().StringVar(&lessons, "lessons", "", "`FILE` from 'instruct teach'")
+	cmd.Flags().BoolVar(&requests, "requests", false, "read a body of POST /v1/instruct from each line, and print its reply")
 	requireFlags(cmd, "app")
 	return withAction(cmd, func(c *call, words []string) error {
-		request, err := flags.request(c, previous, lessons)
+		if requests && flags.state+output+previous != "" {
+			return usagef("with --requests, each line has its own state and previous call; leave out --state, --previous and --output")
+		}
+		request, err := flags.request(previous, lessons)
+		if err == nil && !requests {
+			request.State, err = flags.stateJSON(c, request.App)
+		}
 		if err != nil {
 			return err
 		}
-		model, release, err := flags.loadModel(c)
+		model, release, err := flags.loadModel(c, 1)
 		if err != nil {
 			return err
 		}
 		defer release()
+		if requests {
+			var readErr error
+			answer := func(body []byte) (any, bool) {
+				return server.Instructor{Model: model}.Answer(c.Context(), body, request)
+			}
+			return errors.Join(c.answerRequests(inputLines(c.InOrStdin(), server.MaxRequestBytes, &readErr), 1, answer), readErr)
+		}
 		request.Instruction = strings.Join(words, " ")
 		reply, err := model.Instruct(c.Context(), request)
 		if err != nil {
@@ -52,15 +73,12 @@ func newInstructRunCommand() *cobra.Command {
 	})
 }
 
-// request reads all but the instruction.
-func (f *instructFlags) request(c *call, previous, lessons string) (r floating.Request, err error) {
+// request reads all but the instruction and the state.
+func (f *instructFlags) request(previous, lessons string) (r floating.Request, err error) {
 	if r.Now, err = f.parseNow(); err != nil {
 		return r, err
 	}
 	if r.App, err = openApp(f.app); err != nil {
-		return r, err
-	}
-	if r.State, err = f.stateJSON(c, r.App); err != nil {
 		return r, err
 	}
 	if previous != "" {

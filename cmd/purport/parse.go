@@ -47,7 +47,7 @@ to standard error, or with --json into the sentence's object.`,
 			sentences = inputLines(c.InOrStdin(), longest, &readErr)
 		}
 		if requests {
-			return errors.Join(c.answerRequests(m, sentences, f.options), readErr)
+			return errors.Join(c.answerRequests(sentences, f.options.Threads, func(body []byte) (any, bool) { return server.Answer(m, body, f.options) }), readErr)
 		}
 		number, failures := 0, 0
 		for result, err := range m.ParseAll(c.Context(), sentences, f.options) {
@@ -79,10 +79,10 @@ to standard error, or with --json into the sentence's object.`,
 	return cmd
 }
 
-func (c *call) answerRequests(m *model.Model, bodies iter.Seq[string], o model.Options) error {
+func (c *call) answerRequests(bodies iter.Seq[string], workers int, answer func(body []byte) (reply any, ok bool)) error {
 	refused, number, failures := errors.New("refused"), 0, 0
-	for reply, err := range threads.Stream(c.Context(), bodies, o.Threads, func(body string) (any, error) {
-		reply, ok := server.Answer(m, []byte(body), o)
+	for reply, err := range threads.Stream(c.Context(), bodies, workers, func(body string) (any, error) {
+		reply, ok := answer([]byte(body))
 		if !ok {
 			return reply, refused
 		}

@@ -30,6 +30,7 @@ type serveFlags struct {
 	cacheMiB                  int
 	config                    server.Config
 	chat                      chatFlags
+	apps                      appFlags
 }
 
 func newServeCommand() *cobra.Command {
@@ -61,6 +62,7 @@ or cannot do goes to --fallback, whose key is read from ` + fallbackKeyVariable 
 	flags.DurationVar(&f.config.Timeout, "timeout", server.DefaultTimeout, "time limit of a request")
 	flags.BoolVar(&f.config.LogSentences, "log-sentences", false, "log every parse and lesson, with its user and text")
 	f.chat.register(cmd)
+	f.apps.register(cmd)
 	return cmd
 }
 
@@ -80,6 +82,11 @@ func (f *serveFlags) serve(c *call) (err error) {
 		return err
 	}
 	defer func() { _ = listener.Close() }()
+	var release func()
+	if f.config.Instructor, release, err = f.apps.load(c, f.config.Threads); err != nil {
+		return err
+	}
+	defer release()
 	m, err := f.load(ctx)
 	if err != nil {
 		return err

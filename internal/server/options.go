@@ -76,9 +76,6 @@ func Answer(m *model.Model, body []byte, base model.Options) (reply any, ok bool
 	var r parseRequest
 	var result model.Result
 	err := decodeBody(body, &r)
-	if len(body) > maxBodyBytes {
-		err = tooLargef("the body has more than %d bytes; split the request", maxBodyBytes)
-	}
 	if err == nil {
 		base, err = r.over(base)
 	}

@@ -11,11 +11,13 @@ import (
 	"unicode/utf8"
 )
 
+var errLargeBody = tooLargef("the body has more than %d bytes; split the request", maxBodyBytes)
+
 // decode reads the body as one JSON object, whatever its Content-Type says.
 func (r *request) decode(into any) error {
 	body, err := io.ReadAll(r.Body)
 	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		return tooLargef("the body has more than %d bytes; split the request", maxBodyBytes)
+		return errLargeBody
 	}
 	if err != nil {
 		return badRequestf("the body did not arrive whole, or in time")
@@ -24,6 +26,9 @@ func (r *request) decode(into any) error {
 }
 
 func decodeBody(body []byte, into any) error {
+	if len(body) > maxBodyBytes {
+		return errLargeBody
+	}
 	// The decoder would replace bad bytes, and so make one user of two.
 	if !utf8.Valid(body) {
 		return badRequestf("the body is not UTF-8")

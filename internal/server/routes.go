@@ -39,6 +39,7 @@ func (s *Server) routes() []route {
 	return []route{
 		{"POST", "/v1/parse", s.parseQueue, false, http.StatusOK, s.parseOne},
 		{"POST", "/v1/parse/batch", s.parseQueue, false, http.StatusOK, s.parseBatch},
+		{"POST", "/v1/instruct", s.parseQueue, false, http.StatusOK, s.instruct},
 		{"POST", "/v1/users/{user}/lessons", nil, false, http.StatusCreated, s.teach},
 		{"GET", "/v1/users/{user}/lessons", nil, false, http.StatusOK, s.listLessons},
 		{"DELETE", "/v1/users/{user}/lessons/{id}", nil, false, http.StatusNoContent, s.forget},

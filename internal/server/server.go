@@ -16,6 +16,7 @@ import (
 
 	"golang.org/x/sync/singleflight"
 
+	"github.com/purport/purport/floating"
 	"github.com/purport/purport/internal/language/doubt"
 	"github.com/purport/purport/internal/server/chat"
 	"github.com/purport/purport/internal/server/store"
@@ -58,6 +59,7 @@ type Config struct {
 	Learn      bool
 	MaxLearned int
 	CheckShare float64
+	Instructor Instructor
 
 	Log *slog.Logger
 	// LogSentences logs every parse and lesson, with its user and text.
@@ -100,6 +102,9 @@ func New(m *model.Model, lessons *store.Store, c Config) *Server {
 	c.Timeout = cmp.Or(c.Timeout, DefaultTimeout)
 	c.MinConfidence = cmp.Or(c.MinConfidence, doubt.ActsAt)
 	c.Log = cmp.Or(c.Log, slog.New(slog.DiscardHandler))
+	if c.Instructor.Model == nil {
+		c.Instructor.Model = floating.Default()
+	}
 	s := &Server{
 		config: c, store: lessons, cache: newCache(c.CacheBytes), reloading: make(semaphore, 1),
 		parseQueue:   make(semaphore, c.Queue),

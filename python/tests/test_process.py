@@ -28,7 +28,7 @@ def runs(pid: int) -> bool:
 
 def test_closing_or_dropping_a_model_ends_its_process(model_file: Path) -> None:
     closed, dropped = purport.load(model_file), purport.load(model_file)
-    pids, folder = [pid_of(closed), pid_of(dropped)], dropped._folder
+    pids, folder = [pid_of(closed), pid_of(dropped)], dropped._folder.path
     assert all(map(runs, pids))
     closed.close()
     del dropped
@@ -85,4 +85,6 @@ def test_a_fork_has_its_own_process(model: purport.Model) -> None:
         finally:
             os._exit(status)
     assert os.waitpid(fork, 0)[1] == 0
-    assert model.parse("dim the hall").calls and pid_of(model) == parents and os.path.exists(model._folder)
+    assert (
+        model.parse("dim the hall").calls and pid_of(model) == parents and os.path.exists(model._folder.path)
+    )

@@ -58,13 +58,19 @@ func (r *Report) String() string {
 		var local, right []float64
 		for _, s := range r.Streams {
 			if alike(s) {
-				local, right = append(local, share(s.last(), isLocal)), append(right, share(only(s.last(), isLocal), isRight))
+				local = append(local, share(s.last(), isLocal))
+				if here := only(s.last(), isLocal); len(here) > 0 {
+					right = append(right, share(here, isRight))
+				}
 			}
 		}
 		streams.Add(first.Set, first.Fallback, len(local), len(first.Requests), first.Lessons,
 			stats.Summarize(local).Percent(), stats.Summarize(right).Percent(), milliseconds(only(first.last(), isLocal), own))
 		if here := only(first.Requests, isLocal); first.Fallback == actual {
 			percent := func(requests []Request, of func(Request) bool) string {
+				if len(requests) == 0 {
+					return ""
+				}
 				return fmt.Sprintf("%.1f", 100*share(requests, of))
 			}
 			rightThere := func(r Request) bool { return r.FallbackRight }

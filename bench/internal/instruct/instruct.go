@@ -9,6 +9,7 @@ import (
 
 	"github.com/purport/purport/bench/internal/sweep"
 	"github.com/purport/purport/encoder"
+	"github.com/purport/purport/encoder/pretrained"
 	"github.com/purport/purport/floating/apps"
 	"github.com/purport/purport/internal/floating/learn"
 )
@@ -85,7 +86,7 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 	report := newReport(applications, results, options.FullGrid)
 	readers := []reader{{}}
 	if options.Encoder != "" {
-		embedder, err := encoder.Open(ctx, options.Encoder, encoder.Options{Threads: 1})
+		embedder, err := pretrained.Open(ctx, options.Encoder, encoder.Options{Threads: 1})
 		if err != nil {
 			return nil, err
 		}

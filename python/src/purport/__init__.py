@@ -9,6 +9,7 @@ from ._binary import find_binary
 from ._embedding import Embedder, embed
 from ._errors import ProcessError, PurportError, RequestError, UsageError
 from ._examples import Example
+from ._instructions import Application, Invocation, Outcome
 from ._model import Model, load
 from ._results import Alternative, Call, Correction, Doubt, Lesson, Missing, Result
 from ._tools import Tool, tool_schema
@@ -16,14 +17,17 @@ from ._training import train
 
 __all__ = [
     "Alternative",
+    "Application",
     "Call",
     "Correction",
     "Doubt",
     "Embedder",
     "Example",
+    "Invocation",
     "Lesson",
     "Missing",
     "Model",
+    "Outcome",
     "ProcessError",
     "PurportError",
     "RequestError",

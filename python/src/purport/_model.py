@@ -1,7 +1,5 @@
 import os
-import shutil
 import tempfile
-import weakref
 from collections.abc import Iterable
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
@@ -19,7 +17,7 @@ from ._examples import (
     time_text,
     tools_file,
 )
-from ._process import Worker, flags, run
+from ._process import Folder, Worker, flags, run
 from ._results import Lesson, Result, read_lesson, read_result
 
 if TYPE_CHECKING:
@@ -54,12 +52,10 @@ class Model:
             threads: The most cores that `parse_all` uses.
         """
         self.path = os.path.abspath(path)
-        self._worker = Worker()
-        self._folder = tempfile.mkdtemp(prefix="purport-")
-        self._remove_folder = weakref.finalize(self, _remove, self._folder, os.getpid())
-        self._lessons = absolute(lessons) or os.path.join(self._folder, "lessons")
+        self._worker, self._folder = Worker(), Folder()
+        self._lessons = absolute(lessons) or os.path.join(self._folder.path, "lessons")
         try:
-            self._additions = flags(tools=tools_file(tools, self._folder), lexicon=absolute(lexicon))
+            self._additions = flags(tools=tools_file(tools, self._folder.path), lexicon=absolute(lexicon))
             self._parsing = flags(day_first=day_first, past=past, threads=threads)
             self._reload()
         except BaseException:
@@ -163,7 +159,7 @@ class Model:
 
     def close(self) -> None:
         self._worker.close()
-        self._remove_folder()
+        self._folder.remove()
 
     def __enter__(self) -> "Self":
         return self
@@ -183,8 +179,3 @@ def _options(now: datetime | str | None, min_confidence: float, n_best: int, exp
         "explain": explain,
     }
     return {name: value for name, value in given.items() if value}
-
-
-def _remove(folder: str, owner: int) -> None:
-    if os.getpid() == owner:  # a fork must leave it to its parent
-        shutil.rmtree(folder, ignore_errors=True)

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import shutil
 import subprocess
 import tempfile
 import threading
@@ -72,6 +73,19 @@ def run(*arguments: str) -> Any:  # noqa: ANN401
     for message in _messages(stderr):
         warnings.warn(message, stacklevel=3)
     return json.loads(stdout)
+
+
+class Folder:
+    """Holds the files that a process reads, until `remove` or the last reference."""
+
+    def __init__(self) -> None:
+        self.path = tempfile.mkdtemp(prefix="purport-")
+        self.remove = weakref.finalize(self, _remove, self.path, os.getpid())
+
+
+def _remove(folder: str, owner: int) -> None:
+    if os.getpid() == owner:  # a fork must leave it to its parent
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 class _Child:

@@ -88,16 +88,24 @@ class Lesson:
     problem: str | None = None
 
 
-def read_result(reply: dict[str, Any]) -> Result:
+def raise_refusal(reply: dict[str, Any]) -> None:
     if error := reply.get("error"):
         raise RequestError(error["message"], error["code"])
+
+
+def read_doubts(reply: dict[str, Any]) -> tuple[Doubt, ...]:
+    return tuple(Doubt(d["kind"], tuple(d["words"]), d["message"]) for d in reply.get("doubts") or ())
+
+
+def read_result(reply: dict[str, Any]) -> Result:
+    raise_refusal(reply)
     return Result(
         reply["sentence"],
         reply["form"],
         float(reply["confidence"]),
         tuple(Call(c["name"], c.get("arguments") or {}) for c in reply.get("calls") or ()),
         tuple(Missing(m["call"], m["argument"]) for m in reply.get("missing") or ()),
-        tuple(Doubt(d["kind"], tuple(d["words"]), d["message"]) for d in reply.get("doubts") or ()),
+        read_doubts(reply),
         tuple(Correction(c["typed"], c["read"]) for c in reply.get("corrections") or ()),
         tuple(reply["unknown_words"]),
         tuple(Alternative(a["form"], a["confidence"]) for a in reply.get("n_best") or ()),

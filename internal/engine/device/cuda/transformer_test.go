@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/purport/purport/encoder"
+	"github.com/purport/purport/encoder/pretrained"
 	"github.com/purport/purport/internal/engine/device"
 	"github.com/purport/purport/internal/engine/device/open"
 	"github.com/purport/purport/internal/engine/graph"
@@ -54,7 +55,7 @@ func noise(random *rand.Rand, n int) []float32 {
 
 func embedded(t *testing.T, folder string, o encoder.Options, sentences ...string) [][]float32 {
 	t.Helper()
-	e, err := encoder.Open(t.Context(), folder, o)
+	e, err := pretrained.Open(t.Context(), folder, o)
 	if err != nil {
 		t.Fatal(err)
 	}
