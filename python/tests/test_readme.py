@@ -1,4 +1,5 @@
 """The README's first story, as it is printed, with a stand-in for its language model."""
+# ruff: noqa: S102
 
 import contextlib
 import json
@@ -45,7 +46,9 @@ def wait_for_a_lesson(url: str) -> None:
 def test_the_readme(
     tmp_path: Path, monkeypatch: pytest.MonkeyPatch, capsys: pytest.CaptureFixture[str]
 ) -> None:
-    blocks = dict(reversed(re.findall(r"```(\w+)\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.S)))
+    blocks = dict(
+        reversed(re.findall(r"```(\w+)\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.DOTALL))
+    )
     (tmp_path / "internal").symlink_to(ROOT / "internal")
     monkeypatch.chdir(tmp_path)
     with ThreadingHTTPServer(("127.0.0.1", 0), LanguageModel) as fallback, contextlib.ExitStack() as stack:
@@ -65,4 +68,4 @@ def test_the_readme(
         stack.callback(names["client"].close)
         wait_for_a_lesson(url)
         exec(last, names)
-    assert capsys.readouterr().out.splitlines() == re.findall(r"^ask.*# (.*)", blocks["python"], re.M)
+    assert capsys.readouterr().out.splitlines() == re.findall(r"^ask.*# (.*)", blocks["python"], re.MULTILINE)
