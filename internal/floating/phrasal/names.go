@@ -72,11 +72,12 @@ func (s *sentence) nameSenses(index nameIndex, start, end int) []sense {
 		return nil // "open" is the verb of openDoor, not the constant OPEN
 	}
 	exact := slices.DeleteFunc(slices.Clone(names), func(n name) bool { return spelling(n.tokens) != spelling(span) })
-	if len(exact) > 0 {
+	switch {
+	case len(exact) > 0:
 		names = exact
-	} else if len(span) == 1 && (span[0].Text == span[0].Lemma && s.vocabulary.has(span[0].Lemma) || !isPlural(span[0]) && s.isNoun(span[0].Lemma)) {
+	case len(span) == 1 && (span[0].Text == span[0].Lemma && s.vocabulary.has(span[0].Lemma) || !isPlural(span[0]) && s.isNoun(span[0].Lemma)):
 		return nil // "lock" is the verb, not the constant LOCKED
-	} else if len(span) == 1 && differInKind(span[0], names[0].tokens[0]) {
+	case len(span) == 1 && differInKind(span[0], names[0].tokens[0]):
 		return nil
 	}
 	return s.sensesOf(names, nameSense)
