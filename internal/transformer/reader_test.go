@@ -71,7 +71,7 @@ func TestStatesMatchThePlainModel(t *testing.T) {
 		for _, text := range texts {
 			want := plain.states(m.Tokens(nil, text))
 			for _, kernels := range kernel.Available() {
-				for inBytes, tolerance := range map[bool]float64{false: 3e-5, true: 0.1} {
+				for inBytes, tolerance := range map[bool]float64{false: 3e-5, true: 0.2} {
 					got, err := newReader(t, m, kernels, inBytes).Read([]string{text})
 					if err != nil {
 						t.Fatal(err)

@@ -87,7 +87,7 @@ type Storage interface {
 	// use as a weight matrix. It may keep content, which must not change.
 	Freeze(content []float32, rows, cols int) Matrix
 	// FreezeBytes is Freeze for weights in eight bits. The result serves only as
-	// the W of a Linear, which may round each row of X to 16-bit whole numbers.
+	// the W of a Linear, which may round X to eight bits, in blocks of 32.
 	FreezeBytes(Bytes) Matrix
 
 	// Stage makes values readable by the device. It may keep values, which

@@ -25,7 +25,8 @@ var avx2 = Set{
 	largest:        largestAVX2,
 	roundToBytes:   roundToBytesAVX2,
 	addSums:        addSumsAVX2,
-	roundToPairs:   roundToPairsAVX2,
+	roundBlocks:    roundBlocksAVX2,
+	widenBytes:     widenBytesAVX2,
 	GELU:           gELUAVX2,
 	GELUGrad:       gELUGradAVX2,
 	AddProduct:     addProductAVX2,
@@ -57,31 +58,17 @@ var avx2 = Set{
 		},
 		peak: peakAVX2,
 	},
-	mixedTiles: tiles{
-		whole: []tileFunc{
-			tile1x16MixedAVX2,
-			tile2x16MixedAVX2,
-			tile3x16MixedAVX2,
-			tile4x16MixedAVX2,
-			tile5x16MixedAVX2,
-			tile6x16MixedAVX2,
+	blockTiles: blockTiles{
+		sums: halvedSums,
+		byRows: []blockTileFunc{
+			tile1x16HalvesAVX2,
+			tile2x16HalvesAVX2,
+			tile3x16HalvesAVX2,
+			tile4x16HalvesAVX2,
+			tile5x16HalvesAVX2,
+			tile6x16HalvesAVX2,
 		},
-		half: []tileFunc{
-			tile1x8MixedAVX2,
-			tile2x8MixedAVX2,
-			tile3x8MixedAVX2,
-			tile4x8MixedAVX2,
-			tile5x8MixedAVX2,
-			tile6x8MixedAVX2,
-		},
-		long: []tileFunc{
-			tile1x32MixedAVX2,
-			tile1x48MixedAVX2,
-			tile1x64MixedAVX2,
-			tile1x80MixedAVX2,
-			tile1x96MixedAVX2,
-		},
-		peak: peakMixedAVX2,
+		peak: peakHalvesAVX2,
 	},
 }
 
@@ -149,7 +136,10 @@ func roundToBytesAVX2(dst, src []float32, scale, rounder float32)
 func addSumsAVX2(dst, base, sums, scales []float32, scale float32)
 
 //go:noescape
-func roundToPairsAVX2(dst, src []float32, scale float32)
+func roundBlocksAVX2(dst, src []float32, blocks int, lowMask, highTimes uint32)
+
+//go:noescape
+func widenBytesAVX2(dst, src []float32, raise uint32, scale float32)
 
 //go:noescape
 func gELUAVX2(dst, src []float32)
@@ -218,55 +208,22 @@ func tile1x96AVX2(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int
 func peakAVX2(steps int)
 
 //go:noescape
-func tile1x16MixedAVX2(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+func tile1x16HalvesAVX2(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
 
 //go:noescape
-func tile2x16MixedAVX2(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+func tile2x16HalvesAVX2(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
 
 //go:noescape
-func tile3x16MixedAVX2(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+func tile3x16HalvesAVX2(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
 
 //go:noescape
-func tile4x16MixedAVX2(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+func tile4x16HalvesAVX2(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
 
 //go:noescape
-func tile5x16MixedAVX2(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+func tile5x16HalvesAVX2(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
 
 //go:noescape
-func tile6x16MixedAVX2(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+func tile6x16HalvesAVX2(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
 
 //go:noescape
-func tile1x8MixedAVX2(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
-
-//go:noescape
-func tile2x8MixedAVX2(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
-
-//go:noescape
-func tile3x8MixedAVX2(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
-
-//go:noescape
-func tile4x8MixedAVX2(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
-
-//go:noescape
-func tile5x8MixedAVX2(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
-
-//go:noescape
-func tile6x8MixedAVX2(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
-
-//go:noescape
-func tile1x32MixedAVX2(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
-
-//go:noescape
-func tile1x48MixedAVX2(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
-
-//go:noescape
-func tile1x64MixedAVX2(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
-
-//go:noescape
-func tile1x80MixedAVX2(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
-
-//go:noescape
-func tile1x96MixedAVX2(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
-
-//go:noescape
-func peakMixedAVX2(steps int)
+func peakHalvesAVX2(steps int)

@@ -25,7 +25,8 @@ var avx512 = Set{
 	largest:        largestAVX512,
 	roundToBytes:   roundToBytesAVX512,
 	addSums:        addSumsAVX512,
-	roundToPairs:   roundToPairsAVX512,
+	roundBlocks:    roundBlocksAVX512,
+	widenBytes:     widenBytesAVX512,
 	GELU:           gELUAVX512,
 	GELUGrad:       gELUGradAVX512,
 	AddProduct:     addProductAVX512,
@@ -68,6 +69,24 @@ var avx512 = Set{
 			tile1x192AVX512,
 		},
 		peak: peakAVX512,
+	},
+	blockTiles: blockTiles{
+		sums: halvedSums,
+		byRows: []blockTileFunc{
+			tile1x32HalvesAVX512,
+			tile2x32HalvesAVX512,
+			tile3x32HalvesAVX512,
+			tile4x32HalvesAVX512,
+			tile5x32HalvesAVX512,
+			tile6x32HalvesAVX512,
+			tile7x32HalvesAVX512,
+			tile8x32HalvesAVX512,
+			tile9x32HalvesAVX512,
+			tile10x32HalvesAVX512,
+			tile11x32HalvesAVX512,
+			tile12x32HalvesAVX512,
+		},
+		peak: peakHalvesAVX512,
 	},
 	bfloat16Tiles: tiles{
 		whole: []tileFunc{
@@ -145,43 +164,23 @@ var avx512 = Set{
 		},
 		peak: peakBytesAVX512,
 	},
-	mixedTiles: tiles{
-		whole: []tileFunc{
-			tile1x32MixedAVX512,
-			tile2x32MixedAVX512,
-			tile3x32MixedAVX512,
-			tile4x32MixedAVX512,
-			tile5x32MixedAVX512,
-			tile6x32MixedAVX512,
-			tile7x32MixedAVX512,
-			tile8x32MixedAVX512,
-			tile9x32MixedAVX512,
-			tile10x32MixedAVX512,
-			tile11x32MixedAVX512,
-			tile12x32MixedAVX512,
+	otherBlockTiles: blockTiles{
+		sums: wholeSums,
+		byRows: []blockTileFunc{
+			tile1x32VNNIAVX512,
+			tile2x32VNNIAVX512,
+			tile3x32VNNIAVX512,
+			tile4x32VNNIAVX512,
+			tile5x32VNNIAVX512,
+			tile6x32VNNIAVX512,
+			tile7x32VNNIAVX512,
+			tile8x32VNNIAVX512,
+			tile9x32VNNIAVX512,
+			tile10x32VNNIAVX512,
+			tile11x32VNNIAVX512,
+			tile12x32VNNIAVX512,
 		},
-		half: []tileFunc{
-			tile1x16MixedAVX512,
-			tile2x16MixedAVX512,
-			tile3x16MixedAVX512,
-			tile4x16MixedAVX512,
-			tile5x16MixedAVX512,
-			tile6x16MixedAVX512,
-			tile7x16MixedAVX512,
-			tile8x16MixedAVX512,
-			tile9x16MixedAVX512,
-			tile10x16MixedAVX512,
-			tile11x16MixedAVX512,
-			tile12x16MixedAVX512,
-		},
-		long: []tileFunc{
-			tile1x64MixedAVX512,
-			tile1x96MixedAVX512,
-			tile1x128MixedAVX512,
-			tile1x160MixedAVX512,
-			tile1x192MixedAVX512,
-		},
-		peak: peakMixedAVX512,
+		peak: peakVNNIAVX512,
 	},
 }
 
@@ -249,7 +248,10 @@ func roundToBytesAVX512(dst, src []float32, scale, rounder float32)
 func addSumsAVX512(dst, base, sums, scales []float32, scale float32)
 
 //go:noescape
-func roundToPairsAVX512(dst, src []float32, scale float32)
+func roundBlocksAVX512(dst, src []float32, blocks int, lowMask, highTimes uint32)
+
+//go:noescape
+func widenBytesAVX512(dst, src []float32, raise uint32, scale float32)
 
 //go:noescape
 func gELUAVX512(dst, src []float32)
@@ -352,6 +354,45 @@ func tile1x192AVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep 
 
 //go:noescape
 func peakAVX512(steps int)
+
+//go:noescape
+func tile1x32HalvesAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+
+//go:noescape
+func tile2x32HalvesAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+
+//go:noescape
+func tile3x32HalvesAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+
+//go:noescape
+func tile4x32HalvesAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+
+//go:noescape
+func tile5x32HalvesAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+
+//go:noescape
+func tile6x32HalvesAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+
+//go:noescape
+func tile7x32HalvesAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+
+//go:noescape
+func tile8x32HalvesAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+
+//go:noescape
+func tile9x32HalvesAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+
+//go:noescape
+func tile10x32HalvesAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+
+//go:noescape
+func tile11x32HalvesAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+
+//go:noescape
+func tile12x32HalvesAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+
+//go:noescape
+func peakHalvesAVX512(steps int)
 
 //go:noescape
 func tile1x32BF16AVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
@@ -534,91 +575,40 @@ func tile1x192BytesAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, a
 func peakBytesAVX512(steps int)
 
 //go:noescape
-func tile1x32MixedAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+func tile1x32VNNIAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
 
 //go:noescape
-func tile2x32MixedAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+func tile2x32VNNIAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
 
 //go:noescape
-func tile3x32MixedAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+func tile3x32VNNIAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
 
 //go:noescape
-func tile4x32MixedAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+func tile4x32VNNIAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
 
 //go:noescape
-func tile5x32MixedAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+func tile5x32VNNIAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
 
 //go:noescape
-func tile6x32MixedAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+func tile6x32VNNIAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
 
 //go:noescape
-func tile7x32MixedAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+func tile7x32VNNIAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
 
 //go:noescape
-func tile8x32MixedAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+func tile8x32VNNIAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
 
 //go:noescape
-func tile9x32MixedAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+func tile9x32VNNIAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
 
 //go:noescape
-func tile10x32MixedAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+func tile10x32VNNIAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
 
 //go:noescape
-func tile11x32MixedAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+func tile11x32VNNIAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
 
 //go:noescape
-func tile12x32MixedAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
+func tile12x32VNNIAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
 
 //go:noescape
-func tile1x16MixedAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
-
-//go:noescape
-func tile2x16MixedAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
-
-//go:noescape
-func tile3x16MixedAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
-
-//go:noescape
-func tile4x16MixedAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
-
-//go:noescape
-func tile5x16MixedAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
-
-//go:noescape
-func tile6x16MixedAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
-
-//go:noescape
-func tile7x16MixedAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
-
-//go:noescape
-func tile8x16MixedAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
-
-//go:noescape
-func tile9x16MixedAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
-
-//go:noescape
-func tile10x16MixedAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
-
-//go:noescape
-func tile11x16MixedAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
-
-//go:noescape
-func tile12x16MixedAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
-
-//go:noescape
-func tile1x64MixedAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
-
-//go:noescape
-func tile1x96MixedAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
-
-//go:noescape
-func tile1x128MixedAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
-
-//go:noescape
-func tile1x160MixedAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
-
-//go:noescape
-func tile1x192MixedAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int)
-
-//go:noescape
-func peakMixedAVX512(steps int)
+func peakVNNIAVX512(steps int)

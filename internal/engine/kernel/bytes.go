@@ -23,7 +23,6 @@ type scaling struct {
 	starts []float32 // the bits of an int32 for each column
 	scales []float32
 	zeros  []float32
-	mixed  bool // whether the panels are PackMixed's, which need no starts
 }
 
 // HasBytes reports whether the set can multiply in eight bits.
@@ -81,11 +80,6 @@ func (m *Multiplier) multiplyBytes(c, base, a View, b Panels) {
 		scales[i] = m.round(left.Row(i), a.Row(i), unsignedRounder)
 	}
 	m.sweep(&m.set.byteTiles, sums, View{Data: b.starts, ColStep: 1}, left, b)
-	m.scaleSums(c, base, sums, scales, b)
-}
-
-// scaleSums sets c to base plus what the integer sums stand for.
-func (m *Multiplier) scaleSums(c, base, sums View, scales []float32, b Panels) {
 	if base.Data == nil {
 		base = View{Data: b.zeros}
 	}
@@ -106,7 +100,7 @@ func roundToBytesPlain(dst, src []float32, scale, rounder float32) {
 	for i := range dst {
 		var word uint32
 		for part := range termsPerWord {
-			rounded := float32(math.FMA(float64(src[part*len(dst)+i]), float64(scale), float64(rounder)))
+			rounded := fused(src[part*len(dst)+i], scale, rounder)
 			word |= math.Float32bits(rounded) & 0xff << (8 * part)
 		}
 		dst[i] = math.Float32frombits(word)

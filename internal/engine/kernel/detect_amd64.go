@@ -4,16 +4,15 @@ import "golang.org/x/sys/cpu"
 
 func assemblySets() []*Set {
 	var sets []*Set
-	if cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ {
+	if cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512BW {
 		set := avx512
 		if !cpu.X86.HasAVX512BF16 {
 			set.bfloat16Tiles = tiles{}
 		}
-		if !cpu.X86.HasAVX512VNNI {
-			set.byteTiles = tiles{}
-		}
-		if !cpu.X86.HasAVX512VNNI || !cpu.X86.HasAVX512BW {
-			set.mixedTiles = tiles{}
+		if cpu.X86.HasAVX512VNNI {
+			set.blockTiles, set.otherBlockTiles = set.otherBlockTiles, set.blockTiles
+		} else {
+			set.byteTiles, set.otherBlockTiles = tiles{}, blockTiles{}
 		}
 		sets = append(sets, &set)
 	}

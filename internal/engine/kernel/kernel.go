@@ -50,11 +50,14 @@ type Set struct {
 
 	largest      func(x []float32) float32
 	roundToBytes func(dst, src []float32, scale, rounder float32)
-	roundToPairs func(dst, src []float32, scale float32)
+	roundBlocks  func(dst, src []float32, blocks int, lowMask, highTimes uint32)
+	widenBytes   func(dst, src []float32, raise uint32, scale float32)
 	addSums      func(dst, base, sums, scales []float32, scale float32)
 
-	panelWidth                                         int
-	float32Tiles, bfloat16Tiles, byteTiles, mixedTiles tiles
+	panelWidth                             int
+	float32Tiles, bfloat16Tiles, byteTiles tiles
+	// Detection puts the faster first, and leaves out what the processor lacks.
+	blockTiles, otherBlockTiles blockTiles
 }
 
 var portable = Set{
@@ -65,9 +68,10 @@ var portable = Set{
 	GELU: geluPlain, GELUGrad: geluGradPlain, AddProduct: addProductPlain,
 	RMSProp: rmsPropPlain, Adam: adamPlain,
 	copyRows: copyRowsPlain, pairRows: pairRowsPlain, transposeStrip: transposeStripPlain, prefetch: prefetchPlain,
-	largest: largestPlain, roundToBytes: roundToBytesPlain, roundToPairs: roundToPairsPlain, addSums: addSumsPlain,
+	largest: largestPlain, roundToBytes: roundToBytesPlain, roundBlocks: roundBlocksPlain, widenBytes: widenBytesPlain, addSums: addSumsPlain,
 	panelWidth:   plainPanelWidth,
 	float32Tiles: plainTiles(),
+	blockTiles:   plainBlockTiles(plainPanelWidth),
 }
 
 // Available returns the sets that this processor can run, fastest first.

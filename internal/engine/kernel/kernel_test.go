@@ -89,16 +89,10 @@ var calls = map[string]func(s *Set, n int, x [6][]float32) float32{
 		return 0
 	},
 	"AddProduct": func(s *Set, n int, x [6][]float32) float32 { s.AddProduct(x[0][:n], x[1], x[2], x[3], 0.3); return 0 },
-	"roundToPairs": func(s *Set, n int, x [6][]float32) float32 {
-		s.roundToPairs(x[0][:n], x[1], 1000)
-		for i, word := range x[0][:n] {
-			x[0][i], x[2][i] = float32(math.Float32bits(word)>>16), float32(math.Float32bits(word)&0xffff)
-		}
-		return 0
-	},
-	"copyRows": func(s *Set, n int, x [6][]float32) float32 { s.copyRows(x[0], x[1], 2, n, 2*n+1, n+1); return 0 },
-	"prefetch": func(s *Set, n int, x [6][]float32) float32 { s.prefetch(x[0][:n]); return 0 },
-	"largest":  func(s *Set, n int, x [6][]float32) float32 { return s.largest(x[0][:n]) },
+	"widenBytes": func(s *Set, n int, x [6][]float32) float32 { s.widenBytes(x[0], x[1][:n], 0x80808080, 0.5); return 0 },
+	"copyRows":   func(s *Set, n int, x [6][]float32) float32 { s.copyRows(x[0], x[1], 2, n, 2*n+1, n+1); return 0 },
+	"prefetch":   func(s *Set, n int, x [6][]float32) float32 { s.prefetch(x[0][:n]); return 0 },
+	"largest":    func(s *Set, n int, x [6][]float32) float32 { return s.largest(x[0][:n]) },
 	"roundToBytes": func(s *Set, n int, x [6][]float32) float32 {
 		s.roundToBytes(x[0][:n], x[1], 10, unsignedRounder)
 		for i, word := range x[0][:n] { // each half as a number that can be compared

@@ -25,7 +25,8 @@ var neon = Set{
 	largest:        largestNEON,
 	roundToBytes:   roundToBytesNEON,
 	addSums:        addSumsNEON,
-	roundToPairs:   roundToPairsNEON,
+	roundBlocks:    roundBlocksNEON,
+	widenBytes:     widenBytesNEON,
 	GELU:           gELUNEON,
 	GELUGrad:       gELUGradNEON,
 	AddProduct:     addProductNEON,
@@ -56,6 +57,18 @@ var neon = Set{
 			tile1x96NEON,
 		},
 		peak: peakNEON,
+	},
+	blockTiles: blockTiles{
+		sums: signedSums,
+		byRows: []blockTileFunc{
+			tile1x16DotNEON,
+			tile2x16DotNEON,
+			tile3x16DotNEON,
+			tile4x16DotNEON,
+			tile5x16DotNEON,
+			tile6x16DotNEON,
+		},
+		peak: peakDotNEON,
 	},
 }
 
@@ -123,7 +136,10 @@ func roundToBytesNEON(dst, src []float32, scale, rounder float32)
 func addSumsNEON(dst, base, sums, scales []float32, scale float32)
 
 //go:noescape
-func roundToPairsNEON(dst, src []float32, scale float32)
+func roundBlocksNEON(dst, src []float32, blocks int, lowMask, highTimes uint32)
+
+//go:noescape
+func widenBytesNEON(dst, src []float32, raise uint32, scale float32)
 
 //go:noescape
 func gELUNEON(dst, src []float32)
@@ -187,3 +203,24 @@ func tile1x96NEON(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int
 
 //go:noescape
 func peakNEON(steps int)
+
+//go:noescape
+func tile1x16DotNEON(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+
+//go:noescape
+func tile2x16DotNEON(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+
+//go:noescape
+func tile3x16DotNEON(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+
+//go:noescape
+func tile4x16DotNEON(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+
+//go:noescape
+func tile5x16DotNEON(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+
+//go:noescape
+func tile6x16DotNEON(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+
+//go:noescape
+func peakDotNEON(steps int)

@@ -34,6 +34,7 @@ type Panels struct {
 	data               []float32
 	steps, cols, width int
 	*scaling           // only of bytes
+	byBlocks           bool
 }
 
 // Count returns the number of panels.
@@ -121,10 +122,10 @@ func (m *Multiplier) Multiply(c, base, a, b View) {
 // MultiplyPacked is Multiply with b packed already.
 func (m *Multiplier) MultiplyPacked(c, base, a View, b Panels) {
 	switch {
+	case b.byBlocks:
+		m.multiplyBlocks(c, base.Data, a, b)
 	case b.scaling == nil:
 		m.sweep(m.tiles, c, base, m.Left(a, &m.left), b)
-	case b.mixed:
-		m.multiplyMixed(c, base, a, b)
 	default:
 		m.multiplyBytes(c, base, a, b)
 	}

@@ -135,6 +135,15 @@ func Same(a, b []Call) bool {
 	return slices.EqualFunc(a, b, func(a, b Call) bool { return a.Name == b.Name && slices.Equal(a.Facts(), b.Facts()) })
 }
 
+// Key returns a text that calls share if they are the Same.
+func Key(calls []Call) string {
+	var lines []string // facts are JSON, which has no line breaks
+	for _, c := range calls {
+		lines = append(append(lines, "", c.Name), c.Facts()...)
+	}
+	return strings.Join(lines, "\n")
+}
+
 // Tokens returns calls as a tree of symbols, for showing and comparing.
 func Tokens(calls []Call) (symbols []string) {
 	for _, c := range calls {

@@ -5,7 +5,6 @@
 package text
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -79,12 +78,23 @@ func Words(sentence string) []string {
 // NameWords returns the words of a constant, in which underscores stand for spaces.
 func NameWords(name string) []string { return Words(strings.ReplaceAll(name, "_", " ")) }
 
-var camelCase = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
-
 // InWords returns an identifier, such as "findBus" or "order_status", as lower-case words.
 func InWords(name string) string {
-	words := strings.FieldsFunc(camelCase.ReplaceAllString(name, "$1 $2"), func(r rune) bool { return strings.ContainsRune(" _-./:", r) })
-	return strings.ToLower(strings.Join(words, " "))
+	var words strings.Builder
+	words.Grow(len(name))
+	previous, apart := ' ', false
+	for _, r := range name {
+		if strings.ContainsRune(" _-./:", r) {
+			previous, apart = r, true
+			continue
+		}
+		if words.Len() > 0 && (apart || unicode.IsLower(previous) && unicode.IsUpper(r)) {
+			words.WriteByte(' ')
+		}
+		words.WriteRune(unicode.ToLower(r))
+		previous, apart = r, false
+	}
+	return words.String()
 }
 
 // StartsWith reports whether tokens start with the given words.

@@ -31,6 +31,12 @@ func (p *phrases) need(spans ...[2]int) {
 	}
 }
 
+// scarce reports whether a slot has so few examples that its description has much to add.
+func (x *search) scarce(slot *schema.Slot) bool {
+	const enough = 30
+	return x.box.Seen[x.tool.Name].Values[slot.Name] < enough
+}
+
 // cue is how much better the words round a mention suit a slot than its rivals of the same type.
 func (x *search) cue(slot *schema.Slot, m calls.Mention) (cue float32) {
 	rivals := slices.DeleteFunc(slices.Clone(x.tool.Slots), func(other *schema.Slot) bool { return other.Type != slot.Type })
@@ -38,7 +44,11 @@ func (x *search) cue(slot *schema.Slot, m calls.Mention) (cue float32) {
 		return 0
 	}
 	context := [2]int{max(0, m.From-3), min(len(x.sentence.Tokens), m.To+1)}
-	x.phrases.need(context)
+	var meaning []float32 // where examples abound, it is not worth a pass of the encoder
+	if x.scarce(slot) {
+		x.phrases.need(context)
+		meaning = x.phrases.vectors[context]
+	}
 	suits := func(s *schema.Slot) (suits float32) {
 		name := strings.Fields(text.InWords(s.Name))
 		for _, beside := range []int{m.From - 1, m.To} {
@@ -50,7 +60,7 @@ func (x *search) cue(slot *schema.Slot, m calls.Mention) (cue float32) {
 		if suits -= 0.02 * float32(slices.Index(rivals, s)); s.Required {
 			suits += 0.03
 		}
-		return suits + cosine(x.phrases.vectors[context], x.glossary[gloss(s)])
+		return suits + cosine(meaning, x.glossary[gloss(s)])
 	}
 	for _, rival := range rivals {
 		cue -= suits(rival) / float32(len(rivals))
@@ -115,9 +125,8 @@ const guessBase, guessCap, guessCos, guessProse = -0.35, 0.35, 1.5, 0.6
 // guessTexts scores the runs of words that could be a text, with no example to go by:
 // those with capitals, and those between function words.
 func (x *search) guessTexts(slot *schema.Slot) map[[2]int]float32 {
-	const enough = 30 // examples, with which nothing need be guessed
 	s, guesses := x.sentence, map[[2]int]float32{}
-	if x.box.Seen[x.tool.Name].Values[slot.Name] >= enough && x.expected[slot] == 0 {
+	if !x.scarce(slot) && x.expected[slot] == 0 {
 		return nil
 	}
 	var spans [][2]int

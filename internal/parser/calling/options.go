@@ -37,6 +37,7 @@ type ballot struct{ first, later, next, outside float32 }
 
 // options returns the likelier fillings that the schema accepts.
 func (x *search) options() (options []option) {
+	x.tags = x.votes.tags()
 	for _, slot := range x.tool.Slots {
 		// What the schema says counts for most where the examples say least.
 		novelty := noveltyOf(x.box.Seen[x.tool.Name].Values[slot.Name])
@@ -126,7 +127,7 @@ func (x *search) pooled(options []option) []option {
 	before := make([]float32, len(x.votes.Words)+1) // each word, the votes for any slot
 	for word, votes := range x.votes.Words {
 		before[word+1] = before[word]
-		for _, tag := range slices.SortedFunc(maps.Keys(votes), compareTags) {
+		for _, tag := range x.tags {
 			if tag.Symbol != "" {
 				before[word+1] += votes[tag]
 			}
@@ -176,23 +177,21 @@ func sum(ballots []ballot) (own, outside float32) {
 
 // ballots counts a vote for another tool's slot in part, and more if the two are alike.
 func (x *search) ballots(slot *schema.Slot) []ballot {
-	ballots, kinship := make([]ballot, len(x.sentence.Tokens)), map[string]float32{slot.Name: 1}
-	for word, votes := range x.votes.Words {
-		b := &ballots[word]
-		for _, tag := range slices.SortedFunc(maps.Keys(votes), compareTags) { // so that sums repeat
-			name, next := calls.SlotOf(tag.Symbol)
-			if name == "" {
-				b.outside += votes[tag]
-				continue
-			}
-			if _, known := kinship[name]; !known {
-				kinship[name] = x.kinship(slot, name)
-			}
-			// One for the wrong end of a value counts half.
-			vote := kinship[name] * votes[tag]
-			if tag.Begins {
+	ballots := make([]ballot, len(x.sentence.Tokens))
+	for _, tag := range x.tags {
+		name, next := calls.SlotOf(tag.Symbol)
+		kinship := float32(1)
+		if name != "" && name != slot.Name {
+			kinship = x.kinship(slot, name)
+		}
+		for word := 0; kinship != 0 && word < len(x.votes.Words); word++ {
+			b, vote := &ballots[word], kinship*x.votes.Words[word][tag]
+			switch { // one for the wrong end of a value counts half
+			case name == "":
+				b.outside += vote
+			case tag.Begins:
 				b.first, b.later = b.first+vote, b.later+vote/2
-			} else {
+			default:
 				b.first, b.later = b.first+vote/2, b.later+vote
 			}
 			if next {
@@ -201,6 +200,15 @@ func (x *search) ballots(slot *schema.Slot) []ballot {
 		}
 	}
 	return ballots
+}
+
+// tags returns all that have votes, sorted so that sums repeat.
+func (v Votes) tags() []Tag {
+	all := map[Tag]float32{}
+	for _, votes := range v.Words {
+		maps.Copy(all, votes)
+	}
+	return slices.SortedFunc(maps.Keys(all), compareTags)
 }
 
 func compareTags(a, b Tag) int {

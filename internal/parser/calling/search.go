@@ -23,6 +23,7 @@ type search struct {
 	earlier map[string]any
 	item    int
 
+	tags        []Tag           // of the votes
 	meant       []calls.Filling // plainly, whether or not the schema accepts them
 	taken       []bool          // see typed
 	description []string        // see describes
@@ -64,15 +65,17 @@ func (x *search) commands() (commands []Command, gain float32) {
 		paths = append(paths, best(ending, beam)...)
 	}
 	paths = best(paths, beam)
+	var keys []string
 	total, misdated := 0.0, slices.ContainsFunc(x.tool.Slots, x.sentence.Misdates)
 	for _, p := range paths {
 		d, weight := x.draft(p), float64(slotSharpness*(p.gain-paths[0].gain))
 		command := Command{Draft: d, Sentence: x.sentence, Calls: d.Calls(x.tool, x.earlier), LogProbability: weight}
 		command.Doubtful, total = misdated || x.doubts(command), total+math.Exp(weight)
-		if same := slices.IndexFunc(commands, func(c Command) bool { return calls.Same(c.Calls, command.Calls) }); same >= 0 {
+		key := calls.Key(command.Calls)
+		if same := slices.Index(keys, key); same >= 0 {
 			commands[same].LogProbability = math.Log(math.Exp(commands[same].LogProbability) + math.Exp(weight))
 		} else {
-			commands = append(commands, command)
+			commands, keys = append(commands, command), append(keys, key)
 		}
 	}
 	for i := range commands {

@@ -113,7 +113,7 @@ func (r *Recaller) recall(sentence key, words []key, wanted int) (candidates []c
 
 func (r *Recaller) solveSentence(sentence key) {
 	r.sentence.compare([]key{sentence})
-	r.sentence.gather(nearSentences, r.without-1, r.without, func(int) float32 { return 0 })
+	r.sentence.gather(nearSentences, max(0, r.without-1), r.without, nil, 0, 0)
 	r.sentence.solve(r.Roots, 0, 1)
 }
 
@@ -147,12 +147,7 @@ func (r *Recaller) gatherWords(groups []int32, group int32) {
 		from, to = r.firstWord[r.without-1], r.firstWord[r.without]
 	}
 	sameRoot := -float32(math.Log(otherRoot)) / r.words.gamma
-	r.word.gather(nearWords, from, to, func(word int) float32 {
-		if groups[word] == group {
-			return sameRoot
-		}
-		return 0
-	})
+	r.word.gather(nearWords, from, to, groups, group, sameRoot)
 }
 
 // tag returns the best tags of the gathered words under a root.

@@ -28,8 +28,8 @@ type index struct {
 
 // A block is some keys in a row. Indexes share them.
 type block struct {
-	meanings  kernel.View      // a row for each key
-	packed    kernel.Panels    // their transpose
+	meanings  kernel.Directions
+	packed    kernel.Panels    // the same, as columns
 	spellings [][]term         // of each key, by feature
 	holders   map[int32][]term // of an added block
 }
@@ -37,11 +37,22 @@ type block struct {
 // newFeatures is how many there are for the spellings that the first block lacks.
 const newFeatures = 1 << 14
 
-func newBlock(meanings kernel.View, spellings [][]term) *block {
-	b := &block{meanings: meanings, spellings: spellings}
-	if meanings.Cols > 0 {
-		b.packed = kernels.NewMultiplier(false).Pack(meanings.T(), new(kernel.Buffer))
+// newBlock returns one of some keys' meanings, which come after an earlier block's.
+func newBlock(earlier kernel.Directions, count int, meaning func(key int) []float32) *block {
+	b, multiplier := new(block), kernels.NewMultiplier(false)
+	for key := range count {
+		vector := meaning(key)
+		if len(vector) == 0 {
+			return b
+		} else if key == 0 {
+			b.meanings = kernel.NewDirections(earlier.Len()+count, len(vector))
+		}
+		multiplier.Narrow(b.meanings, earlier.Len()+key, vector)
 	}
+	for key := range earlier.Len() {
+		b.meanings.Copy(key, earlier, key)
+	}
+	b.packed = kernels.PackDirections(b.meanings, new(kernel.Buffer))
 	return b
 }
 
@@ -63,7 +74,7 @@ func (x *index) spellingOf(key int32) []term {
 }
 
 // width returns that of the meanings. Only the first block may be empty.
-func (x *index) width() int { return x.blocks[len(x.blocks)-1].meanings.Cols }
+func (x *index) width() int { return x.blocks[len(x.blocks)-1].meanings.Terms() }
 
 // share returns the spelling's part of the cosine.
 func (x *index) share() float32 {
@@ -91,20 +102,13 @@ func (x *index) with(keys []key) *index {
 
 // blockOf returns a block of another's keys and some more.
 func (x *index) blockOf(earlier *block, keys []key) *block {
-	all, spellings := make([]key, len(earlier.spellings)), slices.Clone(earlier.spellings)
-	for i := 0; earlier.meanings.Cols > 0 && i < len(all); i++ {
-		all[i].meaning = earlier.meanings.Row(i)
-	}
+	b := newBlock(earlier.meanings, len(keys), func(i int) []float32 { return keys[i].meaning })
+	b.spellings = slices.Clone(earlier.spellings)
 	for _, k := range keys {
-		spellings = append(spellings, x.terms(k.spelling, true))
+		b.spellings = append(b.spellings, x.terms(k.spelling, true))
 	}
-	meanings := meaningsOf(append(all, keys...), new(kernel.Buffer))
-	for i := 0; earlier.meanings.Cols > 0 && i < len(all); i++ {
-		copy(meanings.Row(i), all[i].meaning) // scaling them again would change their last bits
-	}
-	b := newBlock(meanings, spellings)
 	b.holders = map[int32][]term{}
-	for i, terms := range spellings {
+	for i, terms := range b.spellings {
 		for _, t := range terms {
 			b.holders[t.at] = append(b.holders[t.at], term{int32(i), t.weight})
 		}
@@ -124,44 +128,58 @@ type term struct {
 	weight float32
 }
 
-func newIndex(keys []key, l likeness) *index {
-	x := &index{likeness: l, count: len(keys), first: len(keys), features: map[uint32]int32{}}
-	b := newBlock(meaningsOf(keys, new(kernel.Buffer)), nil)
-	x.blocks = []*block{b}
+// newIndex asks for the keys' meanings in order, and keeps none: they are four times its size.
+func newIndex(spellings [][]uint32, meaning func(key int) []float32, l likeness) *index {
+	x := &index{likeness: l, count: len(spellings), first: len(spellings), features: map[uint32]int32{}}
+	b, total := newBlock(kernel.Directions{}, x.count, meaning), 0
+	x.blocks, b.spellings = []*block{b}, make([][]term, x.count)
+	for _, spelling := range spellings {
+		total += len(spelling)
+	}
 	var counts []int
-	for _, k := range keys {
-		for _, hash := range k.spelling {
+	all := make([]term, 0, total)
+	for i, spelling := range spellings {
+		for _, hash := range spelling {
 			feature, known := x.features[hash]
 			if !known {
 				feature, counts = int32(len(counts)), append(counts, 0)
 				x.features[hash] = feature
 			}
 			counts[feature]++
+			all = append(all, term{feature, weightOf(hash)})
 		}
+		b.spellings[i] = slices.Clip(all[len(all)-len(spelling):])
 	}
+	room := make([]term, total)
 	for _, count := range counts {
-		x.rarity, x.holders = append(x.rarity, x.rarityOf(count)), append(x.holders, make([]term, 0, count))
+		x.rarity, x.holders, room = append(x.rarity, x.rarityOf(count)), append(x.holders, room[:0:count]), room[count:]
 	}
-	for i, k := range keys {
-		b.spellings = append(b.spellings, x.terms(k.spelling, false))
-		for _, t := range b.spellings[i] {
+	for i, terms := range b.spellings {
+		var squares float32
+		for j, t := range terms {
+			terms[j].weight *= x.rarity[t.at]
+			squares += terms[j].weight * terms[j].weight
+		}
+		for _, t := range normalised(terms, squares) {
 			x.holders[t.at] = append(x.holders[t.at], term{int32(i), t.weight})
 		}
 	}
 	return x
 }
 
-// meaningsOf returns the keys' meanings as rows of length one.
-func meaningsOf(keys []key, buffer *kernel.Buffer) kernel.View {
-	if len(keys) == 0 || len(keys[0].meaning) == 0 {
-		return kernel.View{}
+func weightOf(hash uint32) float32 {
+	if hash&wholeWord != 0 {
+		return wholeWordWeight
 	}
-	rows := buffer.Dense(len(keys), len(keys[0].meaning))
-	for i, k := range keys {
-		copy(rows.Row(i), k.meaning)
-		unit(rows.Row(i))
+	return 1
+}
+
+func normalised(terms []term, squares float32) []term {
+	scale := 1 / float32(math.Sqrt(float64(squares)))
+	for i := range terms {
+		terms[i].weight *= scale
 	}
-	return rows
+	return terms
 }
 
 // rarityOf is the root of the usual inverse document frequency, which with ten
@@ -181,18 +199,12 @@ func (x *index) terms(spelling []uint32, all bool) []term {
 		} else {
 			feature = int32(len(x.rarity)) + int32(hash>>1%newFeatures)
 		}
-		if hash&wholeWord != 0 {
-			weight *= wholeWordWeight
-		}
+		weight *= weightOf(hash)
 		if squares += weight * weight; known || all {
 			terms = append(terms, term{feature, weight})
 		}
 	}
-	scale := 1 / float32(math.Sqrt(float64(squares)))
-	for i := range terms {
-		terms[i].weight *= scale
-	}
-	return terms
+	return normalised(terms, squares)
 }
 
 // exponentiate turns cosines into the kernel's values.

@@ -183,35 +183,27 @@ func (m *Memory) Ready() *Memory {
 }
 
 func (m *Memory) index() {
-	m.indexSentences()
-	var words []key
+	m.sentences = newIndex(m.sentenceSpellings, m.sentenceVectors.row, likeness{gamma: 2, spelling: 0.15})
 	m.firstWord, m.wordTags, m.rootFrames = []int{0}, slices.Concat(m.WordTags...), slices.Compact(slices.Sorted(slices.Values(m.Roots)))
 	for i, tags := range m.WordTags {
-		m.firstWord = append(m.firstWord, m.firstWord[i]+len(tags))
-		words, m.wordRoots = append(words, m.wordKeys(i)...), append(m.wordRoots, slices.Repeat(m.Roots[i:i+1], len(tags))...)
+		m.firstWord, m.wordRoots = append(m.firstWord, m.firstWord[i]+len(tags)), append(m.wordRoots, slices.Repeat(m.Roots[i:i+1], len(tags))...)
 	}
 	for _, root := range m.wordRoots {
 		m.wordHeads = append(m.wordHeads, m.Frames[root].head())
 	}
-	m.words, m.habits = newIndex(words, likeness{gamma: 1.5}), newHabits(&m.stored)
-}
-
-func (m *Memory) indexSentences() {
-	keys := make([]key, len(m.Roots))
-	for i := range keys {
-		keys[i] = m.sentenceKey(i)
-	}
-	m.sentences = newIndex(keys, likeness{gamma: 2, spelling: 0.15})
-}
-
-func (m *Memory) sentenceKey(example int) key {
-	return key{m.sentenceVectors.row(example), m.sentenceSpellings[example]}
+	spellings := make([][]uint32, len(m.wordTags))
+	copy(spellings, m.wordSpellings)
+	example, keys := -1, []key(nil)
+	m.habits, m.words = newHabits(&m.stored), newIndex(spellings, func(word int) []float32 {
+		for word == m.firstWord[example+1] {
+			example++
+			keys = m.wordKeys(example)
+		}
+		return keys[word-m.firstWord[example]].meaning
+	}, likeness{gamma: 1.5})
 }
 
 func (m *Memory) wordKeys(example int) (keys []key) {
-	if m.WordTags == nil {
-		return nil
-	}
 	var vectors [][]float32
 	for word := m.firstWord[example]; word < m.firstWord[example+1]; word++ {
 		if m.wordVectors.width == 0 {

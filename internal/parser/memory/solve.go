@@ -1,7 +1,6 @@
 package memory
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -23,136 +22,89 @@ type solver struct {
 
 	cosines    kernel.View // of each query with every key
 	neighbours []int32     // X
-	gram       kernel.View // their cosines, in the lower triangle
+	gram       kernel.View // their cosines, in the upper triangle
 	weights    kernel.View // of each query on each neighbour
 
-	buffers struct{ queries, cosines, rows, gram, factor, weights kernel.Buffer }
-	nearest []term
-	latest  []int32 // for each feature, one more than its last link
-	links   []link
+	buffers  struct{ cosines, bonuses, nearness, rows, packed, gram, factor, weights kernel.Buffer }
+	meanings kernel.Directions // the neighbours'
+	nearest  []term
+	// sharers has the neighbours' terms feature by feature, and runs says where each feature's are.
+	sharers []term
+	runs    []run
 }
 
-// A link is a neighbour's term, in a chain of those with the same feature.
-type link struct {
-	term
-	previous int32
-}
+// A run of many has no sharers, and from is its column in the product.
+type run struct{ count, from, to int32 }
 
 func newSolver() *solver { return &solver{multiplier: kernels.NewMultiplier(false)} }
 
 func (s *solver) use(x *index) {
-	if s.index = x; len(s.latest) < len(x.rarity)+newFeatures {
-		s.latest = make([]int32, len(x.rarity)+newFeatures)
+	if s.index = x; len(s.runs) < len(x.rarity)+newFeatures {
+		s.runs = make([]run, len(x.rarity)+newFeatures)
 	}
-}
-
-// compare starts on some queries.
-func (s *solver) compare(queries []key) {
-	s.cosines = s.buffers.cosines.Dense(len(queries), s.count)
-	s.meaningShare(s.cosines, func() {
-		meanings, from := meaningsOf(queries, &s.buffers.queries), 0
-		for _, b := range s.blocks {
-			if to := from + len(b.spellings); from < to {
-				s.multiplier.MultiplyPacked(s.cosines.Columns(from, to), kernel.View{}, meanings, b.packed)
-				from = to
-			}
-		}
-	})
-	share := s.share()
-	for i, query := range queries {
-		cosines, terms := s.cosines.Row(i), s.terms(query.spelling, len(s.blocks) > 1)
-		for _, b := range s.blocks {
-			for _, t := range terms {
-				holders := b.holders[t.at]
-				if b.holders == nil && int(t.at) < len(s.holders) {
-					holders = s.holders[t.at]
-				}
-				for _, holder := range holders {
-					cosines[holder.at] += share * t.weight * holder.weight
-				}
-			}
-			cosines = cosines[len(b.spellings):]
-		}
-	}
-}
-
-// meaningShare has multiply fill a matrix with cosines of meanings, if there are any,
-// and scales them to their share.
-func (s *solver) meaningShare(cosines kernel.View, multiply func()) {
-	all := cosines.Data[:cosines.Rows*cosines.Cols]
-	if s.width() == 0 {
-		clear(all)
-		return
-	}
-	multiply()
-	kernels.Affine(all, all, 1-s.spelling, 0)
-}
-
-// gather takes the keys nearest to each query, about so many in all. It passes over
-// those from one number up to another. Nearness is the cosine plus a key's bonus.
-func (s *solver) gather(most, from, to int, bonus func(key int) float32) {
-	each := max(1, most/s.cosines.Rows)
-	s.neighbours = s.neighbours[:0]
-	for query := range s.cosines.Rows {
-		s.nearest = s.nearest[:0]
-		floor := float32(math.Inf(-1))
-		for i, nearness := range s.cosines.Row(query) {
-			if nearness += bonus(i); nearness > floor && (i < from || i >= to) {
-				if s.nearest = append(s.nearest, term{int32(i), nearness}); len(s.nearest) == 2*each {
-					floor = s.keepNearest(each)
-				}
-			}
-		}
-		s.keepNearest(each)
-		for _, t := range s.nearest {
-			s.neighbours = append(s.neighbours, t.at)
-		}
-	}
-	slices.Sort(s.neighbours)
-	if s.neighbours = slices.Compact(s.neighbours); len(s.neighbours) > 0 {
-		s.fillGram()
-	}
-}
-
-// keepNearest returns the nearness of the last that it keeps.
-func (s *solver) keepNearest(n int) float32 {
-	if len(s.nearest) <= n {
-		return 0
-	}
-	slices.SortFunc(s.nearest, func(a, b term) int { return cmp.Or(cmp.Compare(b.weight, a.weight), cmp.Compare(a.at, b.at)) })
-	s.nearest = s.nearest[:n]
-	return s.nearest[n-1].weight
 }
 
 func (s *solver) fillGram() {
 	n := len(s.neighbours)
 	s.gram = s.buffers.gram.Dense(n, n)
+	clear(s.gram.Data) // products reach below the diagonal, where old values would grow without end
 	s.meaningShare(s.gram, func() {
-		rows := s.buffers.rows.Dense(n, s.width())
+		if s.meanings.Len() < n || s.meanings.Terms() != s.width() {
+			s.meanings = kernel.NewDirections(n+n/4, s.width())
+		}
 		for i, neighbour := range s.neighbours {
 			b, at := s.locate(neighbour)
-			copy(rows.Row(i), b.meanings.Row(at))
+			s.meanings.Copy(i, b.meanings, at)
 		}
-		const band = 128 // of columns, from the diagonal down
+		columns, band := kernels.PackDirections(s.meanings.First(n), &s.buffers.packed), s.multiplier.PanelWidth()
 		for from := 0; from < n; from += band {
 			to := min(from+band, n)
-			s.multiplier.Multiply(s.gram.Slice(from, n).Columns(from, to), kernel.View{}, rows.Slice(from, n), rows.Slice(from, to).T())
+			s.multiplier.MultiplyPacked(s.gram.Slice(from, to).Columns(from, n), kernel.View{}, kernels.Widen(s.meanings, from, to, &s.buffers.rows), columns.From(from))
 		}
 	})
-	s.links = s.links[:0]
-	for i, neighbour := range s.neighbours {
-		cosines, share := s.gram.Row(i), s.share()
+	s.addSpellings()
+}
+
+// addSpellings makes one product of the features that many neighbours have. For the others it goes
+// from the last neighbour back, so that a feature's run has just those of the upper triangle.
+func (s *solver) addSpellings() {
+	n, share := len(s.neighbours), s.share()
+	many, common := int32(max(n/12, 4)), int32(0)
+	for _, neighbour := range s.neighbours {
 		for _, t := range s.spellingOf(neighbour) {
-			s.links = append(s.links, link{term{int32(i), t.weight}, s.latest[t.at]})
-			s.latest[t.at] = int32(len(s.links))
-			for at := s.latest[t.at]; at > 0; at = s.links[at-1].previous {
-				cosines[s.links[at-1].at] += share * t.weight * s.links[at-1].weight
+			r := &s.runs[t.at]
+			if r.count++; r.count == many {
+				r.from, common = common, common+1
 			}
 		}
 	}
+	dense := s.buffers.rows.Dense(n, int(common))
+	clear(dense.Data)
+	s.sharers = s.sharers[:0]
+	for i := n - 1; i >= 0; i-- {
+		cosines, columns, root := s.gram.Row(i), dense.Row(i), float32(math.Sqrt(float64(share)))
+		for _, t := range s.spellingOf(s.neighbours[i]) {
+			r := &s.runs[t.at]
+			if r.count >= many {
+				columns[r.from] += root * t.weight
+				continue
+			} else if r.to == 0 {
+				r.from, r.to = int32(len(s.sharers)), int32(len(s.sharers))
+				s.sharers = slices.Grow(s.sharers, int(r.count))[:r.from+r.count]
+			}
+			s.sharers[r.to] = term{int32(i), t.weight}
+			r.to++
+			addTerms(cosines, s.sharers[r.from:r.to], share*t.weight)
+		}
+	}
+	for from, band := 0, 2*s.multiplier.PanelWidth(); common > 0 && from < n; from += band {
+		to := min(from+band, n)
+		cosines := s.gram.Slice(0, to).Columns(from, to)
+		s.multiplier.Multiply(cosines, cosines, dense.Slice(0, to), dense.Slice(from, to).T())
+	}
 	for _, neighbour := range s.neighbours {
 		for _, t := range s.spellingOf(neighbour) {
-			s.latest[t.at] = 0
+			s.runs[t.at] = run{}
 		}
 	}
 }
@@ -160,45 +112,61 @@ func (s *solver) fillGram() {
 // solve finds the weights. Each key belongs to a group, and the queries to the given
 // one; the kernel between different groups is multiplied by across.
 func (s *solver) solve(groups []int32, group int32, across float32) {
-	n := len(s.neighbours)
-	if s.weights = s.buffers.weights.Dense(s.cosines.Rows, n); n == 0 {
+	n, queries := len(s.neighbours), s.cosines.Rows
+	if s.weights = s.buffers.weights.Dense(queries, n); n == 0 {
 		return
 	}
-	separate := func(values []float32, group int32) {
-		for j := 0; across != 1 && j < len(values); j++ {
-			if groups[s.neighbours[j]] != group {
-				values[j] *= across
+	system := s.buffers.factor.Dense(n, n+queries)
+	for i, neighbour := range s.neighbours {
+		row := system.Row(i)
+		clear(row[:i])
+		copy(row[i:n], s.gram.Row(i)[i:])
+		for query := range queries {
+			row[n+query] = s.cosines.Row(query)[neighbour]
+		}
+		s.exponentiate(row[i:], row[i:])
+		for j := i; across != 1 && j < n; j++ {
+			if groups[s.neighbours[j]] != groups[neighbour] {
+				row[j] *= across
 			}
 		}
-	}
-	// Cholesky's factor L, row by row.
-	factor := s.buffers.factor.Dense(n, n)
-	for i, neighbour := range s.neighbours {
-		l := factor.Row(i)[:i+1]
-		s.exponentiate(l, s.gram.Row(i)[:i+1])
-		separate(l, groups[neighbour])
-		substitute(l[:i], factor)
-		l[i] = float32(math.Sqrt(float64(max(l[i]+ridge-kernels.Dot(l[:i], l[:i]), ridge/2))))
-	}
-	for query := range s.weights.Rows {
-		w := s.weights.Row(query)
-		for j, neighbour := range s.neighbours {
-			w[j] = s.cosines.Row(query)[neighbour]
+		if across != 1 && groups[neighbour] != group {
+			kernels.Affine(row[n:], row[n:], across, 0)
 		}
-		s.exponentiate(w, w)
-		separate(w, group)
-		substitute(w, factor)
-		for i := n - 1; i >= 0; i-- { // and then by Lᵀ
-			w[i] /= factor.Row(i)[i]
-			kernels.AddScaled(w[:i], factor.Row(i), -w[i])
+		row[i] += ridge
+	}
+	s.factorise(system)
+	for query := range queries {
+		w := s.weights.Row(query)
+		for i := n - 1; i >= 0; i-- {
+			u := system.Row(i)
+			w[i] = (u[n+query] - kernels.Dot(w[i+1:], u[i+1:])) / u[i]
 		}
 	}
 }
 
-// substitute replaces b by the x for which L x = b.
-func substitute(b []float32, l kernel.View) {
-	for i := range b {
-		r := l.Row(i)
-		b[i] = (b[i] - kernels.Dot(b[:i], r)) / r[i]
+// factorise turns the upper triangle of [K B] into [U U⁻ᵀB], where K = UᵀU, by Cholesky's method.
+// The rows go in bands, so that nearly all of the work is products. Those can only add, so a band
+// is negated first.
+func (s *solver) factorise(system kernel.View) {
+	const band = 12
+	for from := 0; from < system.Rows; from += band {
+		to := min(from+band, system.Rows)
+		rows, done := system.Slice(from, to).Columns(from, system.Cols), system.Slice(0, from).Columns(from, system.Cols)
+		for i := range rows.Rows {
+			kernels.Affine(rows.Row(i), rows.Row(i), -1, 0)
+		}
+		if from > 0 {
+			s.multiplier.Multiply(rows, rows, done.Columns(0, rows.Rows).T(), done)
+		}
+		for i := range rows.Rows {
+			row := rows.Row(i)[i:]
+			for k := range i {
+				kernels.AddScaled(row, rows.Row(k)[i:], rows.Row(k)[i])
+			}
+			pivot := float32(math.Sqrt(float64(max(-row[0], ridge/2))))
+			kernels.Affine(row, row, -1/pivot, 0)
+			row[0] = pivot
+		}
 	}
 }

@@ -53,34 +53,43 @@ func plainCosine(x *index, a, b key) float64 {
 }
 
 func TestTheSolverAgreesWithADenseSolve(t *testing.T) {
+	const rounding = 0.012
 	random := rand.New(rand.NewPCG(1, 2))
-	for _, c := range []struct{ keys, width, most, queries int }{{1, 3, 8, 1}, {40, 0, 16, 1}, {300, 17, 128, 1}, {500, 33, 400, 3}} {
+	for _, c := range []struct{ keys, width, most, queries int }{{1, 3, 8, 1}, {40, 0, 16, 1}, {300, 97, 128, 1}, {400, 70, 200, 3}} {
 		keys, queries, groups := randomKeys(random, c.keys, c.width), randomKeys(random, c.queries, c.width), make([]int32, c.keys)
 		for i := range groups {
 			groups[i] = random.Int32N(2)
 		}
 		// The later half is added in steps, as lessons are.
-		x, s := newIndex(keys[:(c.keys+1)/2], likeness{gamma: 2, spelling: 0.25}), newSolver()
+		var spellings [][]uint32
+		for _, k := range keys[:(c.keys+1)/2] {
+			spellings = append(spellings, k.spelling)
+		}
+		x, s := newIndex(spellings, func(i int) []float32 { return keys[i].meaning }, likeness{gamma: 2, spelling: 0.25}), newSolver()
 		for more := range slices.Chunk(keys[x.count:], 70) {
 			x = x.with(more)
 		}
 		s.use(x)
 		s.compare(queries)
-		s.gather(c.most, 5, 7, func(int) float32 { return 0 })
+		s.gather(c.most, min(5, c.keys), min(7, c.keys), nil, 0, 0)
 		s.solve(groups, 1, 0.8)
 
-		kernel := func(a, b key, same bool) float64 {
-			return math.Exp(2*(plainCosine(x, a, b)-1)) * map[bool]float64{true: 1, false: 0.8}[same]
+		// The cosines are of vectors in eight bits, and the solve is held to those.
+		kernel := func(cosine float32, a, b key, same bool) float64 {
+			if want := plainCosine(x, a, b); math.Abs(float64(cosine)-want) > rounding {
+				t.Fatalf("%+v: a cosine is %v, not %v", c, cosine, want)
+			}
+			return math.Exp(2*float64(cosine-1)) * map[bool]float64{true: 1, false: 0.8}[same]
 		}
 		n := len(s.neighbours)
 		gram, right := mat.NewDense(n, n, nil), mat.NewDense(n, len(queries), nil)
 		for i, a := range s.neighbours {
 			for j, b := range s.neighbours {
-				gram.Set(i, j, kernel(keys[a], keys[b], groups[a] == groups[b]))
+				gram.Set(i, j, kernel(s.gram.Row(min(i, j))[max(i, j)], keys[a], keys[b], groups[a] == groups[b]))
 			}
 			gram.Set(i, i, gram.At(i, i)+ridge)
 			for q, query := range queries {
-				right.Set(i, q, kernel(keys[a], query, groups[a] == 1))
+				right.Set(i, q, kernel(s.cosines.Row(q)[a], keys[a], query, groups[a] == 1))
 			}
 		}
 		var want mat.Dense
@@ -93,10 +102,14 @@ func TestTheSolverAgreesWithADenseSolve(t *testing.T) {
 					t.Fatalf("%+v: weight %d of query %d is %v, not %v", c, i, q, got, want.At(i, q))
 				}
 			}
-			for i, k := range keys {
+			var cosines []float64
+			for _, k := range keys {
+				cosines = append(cosines, plainCosine(x, k, query))
+			}
+			for i := range keys {
 				nearer := 0
-				for _, other := range keys {
-					if plainCosine(x, other, query) > plainCosine(x, k, query)-1e-5 {
+				for _, other := range cosines {
+					if other > cosines[i]-rounding {
 						nearer++
 					}
 				}

@@ -87,7 +87,7 @@ func placeIn[T any](list *[]T, value T, equal func(T) bool) int32 {
 func (m *Memory) TaughtBytes() (bytes int) {
 	for _, x := range []*index{m.sentences, m.words} {
 		for _, b := range x.blocks[1:] {
-			bytes += len(b.spellings) * (2*4*b.meanings.Cols + 2048)
+			bytes += len(b.spellings) * (2*b.meanings.Terms() + 2048)
 		}
 		if len(x.blocks) > 1 {
 			bytes += 12 * x.count // its own lists of roots and tags

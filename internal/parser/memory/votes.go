@@ -38,7 +38,7 @@ func (r *Recaller) RootVotes(s *decoder.Sentence) (votes []RootVote) {
 	return votes
 }
 
-// Words tells vote of each remembered word's say in each word of a sentence, if the root
+// Words tells vote of the remembered words' say in each word of a sentence, if the root
 // had the given head: the head of the node that it lies in, or -1, and whether it begins that.
 func (r *Recaller) Words(s *decoder.Sentence, head int32, vote func(word int, node int32, begins bool, weight float32)) {
 	if r.words.count == 0 || len(s.Words) == 0 {
@@ -50,13 +50,28 @@ func (r *Recaller) Words(s *decoder.Sentence, head int32, vote func(word int, no
 	}
 	r.gatherWords(r.wordHeads, head)
 	r.word.solve(r.wordHeads, head, otherRoot)
+	type place struct {
+		node   int32
+		begins bool
+	}
+	var places []place
+	numbers := make([]int32, len(r.word.neighbours))
 	for i, neighbour := range r.word.neighbours {
 		t, node := &r.Tags[r.wordTags[neighbour]], int32(-1)
 		if len(t.Path) > 0 {
 			node = r.Frames[t.Path[0]].head()
 		}
-		for word := range s.Words {
-			vote(word, node, t.Open == 0, r.word.weights.Row(word)[i])
+		own := place{node, t.Open == 0}
+		numbers[i] = placeIn(&places, own, func(p place) bool { return p == own })
+	}
+	sums := make([]float32, len(places))
+	for word := range s.Words {
+		clear(sums)
+		for i, weight := range r.word.weights.Row(word) {
+			sums[numbers[i]] += weight
+		}
+		for i, p := range places {
+			vote(word, p.node, p.begins, sums[i])
 		}
 	}
 }

@@ -28,6 +28,8 @@ type Check struct {
 	Large bool
 
 	calls func(*trial)
+	// rounds says that a device may compute it in eight bits at any precision.
+	rounds bool
 }
 
 // Checks returns the whole suite.
@@ -50,6 +52,9 @@ func (c Check) Run(d device.Device, tolerance float64) (worst float64, err error
 	for i, want := range runs[0] {
 		got, again := runs[1][i], runs[2][i]
 		share, at := got.errorAgainst(want)
+		if c.rounds { // its error counts as the same part of the tolerance
+			share *= tolerance / Tolerance(device.BFloat16)
+		}
 		worst = max(worst, share)
 		if share > tolerance {
 			return worst, fmt.Errorf("%s: %s[%d,%d] is %g, want %g (error %.2g of the largest element, tolerance %.2g)",
@@ -73,7 +78,7 @@ func checksOf[S shape](method string, shapes ...S) []Check {
 	const largeWork = 200_000
 	checks := make([]Check, len(shapes))
 	for i, s := range shapes {
-		checks[i] = Check{Name: method + "/" + describe(s), Large: s.work() > largeWork, calls: s.calls}
+		checks[i] = Check{Name: method + "/" + describe(s), Large: s.work() > largeWork, calls: s.calls, rounds: method == "FreezeBytes"}
 	}
 	return checks
 }

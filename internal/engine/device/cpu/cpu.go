@@ -96,15 +96,15 @@ func (d *Device) Freeze(content []float32, rows, cols int) device.Matrix {
 	return device.Matrix{Rows: rows, Cols: cols, Host: content, Packed: new(frozen)}
 }
 
-// FreezeBytes implements device.Storage. Kernels that cannot multiply bytes by
-// 16-bit numbers get the same weights as floats.
+// FreezeBytes implements device.Storage. Kernels that cannot multiply bytes
+// get the same weights as floats.
 func (d *Device) FreezeBytes(b device.Bytes) device.Matrix {
-	if !d.kernels.HasMixed() {
+	if !d.kernels.HasBlocks() {
 		return d.Freeze(b.Floats(), b.Rows, b.Cols)
 	}
-	mixed := new(cachedPanels)
-	mixed.once.Do(func() { mixed.panels = d.kernels.PackMixed(b.Values, b.Scales, b.Rows) })
-	return device.Matrix{Rows: b.Rows, Cols: b.Cols, Packed: mixed}
+	packed := new(cachedPanels)
+	packed.once.Do(func() { packed.panels = d.kernels.PackBlocks(b.Values, b.Scales, b.Rows) })
+	return device.Matrix{Rows: b.Rows, Cols: b.Cols, Packed: packed}
 }
 
 // Stage implements device.Storage.

@@ -23,8 +23,8 @@ type cachedPanels struct {
 }
 
 func (d *Device) straight(m device.Matrix) operand {
-	if mixed, ok := m.Packed.(*cachedPanels); ok {
-		return operand{cache: mixed}
+	if packed, ok := m.Packed.(*cachedPanels); ok {
+		return operand{cache: packed}
 	}
 	switch f, ok := m.Packed.(*frozen); {
 	case !ok:

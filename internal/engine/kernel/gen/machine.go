@@ -59,6 +59,7 @@ type machine interface {
 	storeAt(pointer general, words int, src vector)
 	// broadcast loads the word at pointer + times × stride; times is 0, 1 or 2.
 	broadcast(dst vector, pointer, stride general, times int)
+	broadcastAt(dst vector, pointer general, words int)
 	constant(dst vector, bits uint32)
 	scalar(dst vector, p parameter)
 

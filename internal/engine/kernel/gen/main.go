@@ -38,18 +38,22 @@ func generate() (map[string][]byte, error) {
 	for _, m := range []machine{newAVX512(), newAVX2(), newNEON()} {
 		out := m.output()
 		var table strings.Builder
-		for _, r := range slices.Concat(vectorRoutines, softmaxRoutines, lstmRoutines, optimiserRoutines, layoutRoutines, byteRoutines, mixedRoutines, transformerRoutines) {
+		for _, r := range slices.Concat(vectorRoutines, softmaxRoutines, lstmRoutines, optimiserRoutines, layoutRoutines, byteRoutines, blockRoutines, transformerRoutines) {
 			fmt.Fprintf(&table, "%s: %s,\n", r.name, r.emit(m))
 		}
 		fmt.Fprintf(&table, "transposeStrip: %s,\n", emitTranspose(m))
 		fmt.Fprintf(&table, "panelWidth: %d,\n", out.lanes*out.panelVectors)
 		fmt.Fprintf(&table, "float32Tiles: %s,\n", emitTiles(m, terms{multiply: m.multiplyAdd}))
-		if x, ok := m.(*x86); ok && x.masks {
-			fmt.Fprintf(&table, "bfloat16Tiles: %s,\n", emitTiles(m, terms{suffix: "BF16", multiply: x.dotBFloat16}))
-			fmt.Fprintf(&table, "byteTiles: %s,\n", emitTiles(m, terms{suffix: "Bytes", multiply: x.dotBytes}))
-		}
-		if x, ok := m.(*x86); ok {
-			fmt.Fprintf(&table, "mixedTiles: %s,\n", emitTiles(m, terms{suffix: "Mixed", multiply: x.dotPairs, widen: x.widenBytes}))
+		switch m := m.(type) {
+		case *x86:
+			fmt.Fprintf(&table, "blockTiles: %s,\n", emitBlockTiles(m, m.halvedDot(), "halvedSums"))
+			if m.masks {
+				fmt.Fprintf(&table, "bfloat16Tiles: %s,\n", emitTiles(m, terms{"BF16", m.dotBFloat16}))
+				fmt.Fprintf(&table, "byteTiles: %s,\n", emitTiles(m, terms{"Bytes", m.dotBytes}))
+				fmt.Fprintf(&table, "otherBlockTiles: %s,\n", emitBlockTiles(m, m.wholeDot(), "wholeSums"))
+			}
+		case *neon:
+			fmt.Fprintf(&table, "blockTiles: %s,\n", emitBlockTiles(m, m.signedDot(), "signedSums"))
 		}
 
 		stem := strings.ToLower(out.name) + "_" + out.arch

@@ -126,6 +126,20 @@ func (m *neon) broadcast(dst vector, pointer, stride general, times int) {
 	m.emit("VLD1R (%s), [V%d.S4]", pointer, dst)
 }
 
+func (m *neon) broadcastAt(dst vector, pointer general, words int) {
+	m.emit("ADD $%d, %s, R22", 4*words, pointer)
+	m.broadcast(dst, "R22", "", 0)
+}
+
+// signedDot needs the dot-product extension, and multiplies by A's first lane.
+func (m *neon) signedDot() byteDot {
+	return byteDot{
+		suffix: "Dot",
+		word:   func(dst vector, pointer general, words int) { m.emit("FMOVS %d(%s), F%d", 4*words, pointer, dst) },
+		add:    func(sum, a, b vector) { m.encode(instruction{"SDOT", 0x4f80e000}, sum, b, a) },
+	}
+}
+
 func (m *neon) constant(dst vector, bits uint32) {
 	m.emit("MOVD $pool<>+%d(SB), R22", m.constantOffset(bits))
 	m.broadcast(dst, "R22", "", 0)

@@ -133,6 +133,32 @@ func (p *program) readPart(name string, part int) *value {
 	return p.step(func(dst vector, _ []vector, tail bool) { p.load(dst, pointer, tail) })
 }
 
+// A walk goes through an array's parts in order, where they are more than there are registers.
+type walk struct {
+	*program
+	at, stride general
+}
+
+func (p *program) walk(name string) walk {
+	w := walk{p, p.output().newGeneral(), loadArgument(p.machine, p.count)}
+	p.step(func(vector, []vector, bool) { p.argument(w.at, p.parameters[name]) })
+	return w
+}
+
+func (w walk) read() *value {
+	return w.step(func(dst vector, _ []vector, tail bool) {
+		w.load(dst, w.at, tail)
+		w.offset(w.at, w.at, w.stride)
+	})
+}
+
+func (w walk) write(v *value) {
+	w.step(func(_ vector, in []vector, tail bool) {
+		w.store(w.at, in[0], tail)
+		w.offset(w.at, w.at, w.stride)
+	}, v)
+}
+
 // fetch asks the cache for what lies some words further on.
 func (p *program) fetch(name string, words int) {
 	pointer := p.pointer(array{name, 0})

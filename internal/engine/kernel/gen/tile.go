@@ -15,9 +15,6 @@ const (
 type terms struct {
 	suffix   string
 	multiply func(sum, a, b vector)
-	// widen, if given, loads a vector of B from half as many words. A step then
-	// takes two words of A.
-	widen func(dst vector, pointer general, words int)
 }
 
 // A tile is a block of C that stays in registers while A's rows and B's panels
@@ -78,18 +75,12 @@ func (t tile) accumulate(parameters map[string]parameter) {
 	a := t.pointers(parameters["a"], (t.rows+rowsPerPointer-1)/rowsPerPointer, aRow, rowsPerPointer)
 	b := t.pointers(parameters["b"], max(1, t.vectors/out.panelVectors), steps, panelWidth)
 
-	load, parts := t.loadAt, 1
-	if t.widen != nil {
-		load, parts = t.widen, 2
-	}
 	t.repeat(steps, func() {
-		for part := range parts {
-			t.multiplyWord(a, aRow, func(dst vector, column int) {
-				load(dst, b[column/out.panelVectors], (part*panelWidth+column%out.panelVectors*out.lanes)/parts)
-			})
-			for _, pointer := range a {
-				t.offset(pointer, pointer, aStep)
-			}
+		t.multiplyWord(a, aRow, func(dst vector, column int) {
+			t.loadAt(dst, b[column/out.panelVectors], column%out.panelVectors*out.lanes)
+		})
+		for _, pointer := range a {
+			t.offset(pointer, pointer, aStep)
 		}
 		for _, pointer := range b {
 			t.advance(pointer, panelWidth)

@@ -153,6 +153,10 @@ func (m *x86) broadcast(dst vector, pointer, stride general, times int) {
 	m.emit("VBROADCASTSS (%s)(%s*%d), %s", pointer, stride, 4*times, m.v(dst))
 }
 
+func (m *x86) broadcastAt(dst vector, pointer general, words int) {
+	m.emit("VBROADCASTSS %d(%s), %s", 4*words, pointer, m.v(dst))
+}
+
 func (m *x86) constant(dst vector, bits uint32) {
 	m.emit("VBROADCASTSS pool<>+%d(SB), %s", m.constantOffset(bits), m.v(dst))
 }
@@ -195,20 +199,23 @@ func (m *x86) dotBytes(sum, a, b vector) {
 	m.emit("VPDPBUSD %s, %s, %s", m.v(b), m.v(a), m.v(sum))
 }
 
-// dotPairs adds to each int32 lane of sum the products of that lane's two pairs
-// of int16 values. AVX2 borrows the tail's mask, which no tile needs.
-func (m *x86) dotPairs(sum, a, b vector) {
-	if m.masks {
-		m.emit("VPDPWSSD %s, %s, %s", m.v(b), m.v(a), m.v(sum))
-		return
+// halvedDot sums in the two halves of each lane. It borrows the register of the tail's mask,
+// which no tile needs. B is unsigned.
+func (m *x86) halvedDot() byteDot {
+	products := m.v(vector(m.vectors))
+	return byteDot{
+		suffix: "Halves", word: m.broadcastAt,
+		add: func(sum, a, b vector) {
+			m.emit("VPMADDUBSW %s, %s, %s", m.v(a), m.v(b), products)
+			m.emit("VPADDW %s, %s, %s", products, m.v(sum), m.v(sum))
+		},
+		fold: func(sum, ones vector) { m.emit("VPMADDWD %s, %s, %s", m.v(ones), m.v(sum), m.v(sum)) },
 	}
-	m.emit("VPMADDWD %s, %s, Y15", m.v(b), m.v(a))
-	m.emit("VPADDD Y15, %s, %s", m.v(sum), m.v(sum))
 }
 
-// widenBytes loads signed bytes as int16 values.
-func (m *x86) widenBytes(dst vector, pointer general, words int) {
-	m.emit("VPMOVSXBW %d(%s), %s", 4*words, pointer, m.v(dst))
+// wholeDot needs VNNI. B is unsigned.
+func (m *x86) wholeDot() byteDot {
+	return byteDot{suffix: "VNNI", word: m.broadcastAt, add: func(sum, a, b vector) { m.dotBytes(sum, b, a) }}
 }
 
 func (m *x86) result(op operation, v, spare vector, p parameter) {
