@@ -38,6 +38,7 @@ generate:
 	$(GO) generate ./...
 
 bench: build peer-tools
+	"$(PEER)/python" -m pip install --quiet --root-user-action ignore onnxruntime==1.32.0
 	bin/purport bench speed --python "$(PEER)/python" $(BENCH_FLAGS)
 
 # Needs zip and Python. The GPU build needs Linux on amd64; elsewhere, leave it out of PLATFORMS.

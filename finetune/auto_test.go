@@ -35,7 +35,7 @@ func TestAutoCarriesOverToOtherSentences(t *testing.T) {
 		{"a loose pair for a name", []string{"switch off the fan in the snug = stop the lounge fan"}, "start the snug lights", form("on", "lights", "lounge"), `"snug" ≈ "lounge"`},
 		{"another order", []string{"hall fan out = stop the hall fan", "lounge lights out = stop the lounge lights"}, "kitchen heater out", form("off", "heater", "kitchen"), ""},
 		{"moved words", []string{"in the hall the fan must go = switch off the fan in the hall", "in the lounge the lights must go = switch off the lights in the lounge"}, "in the kitchen the heater must go", form("off", "heater", "kitchen"), ""},
-		{"unrelated pairs", []string{"kill the hall fan = stop the hall fan", "start the hall heater lights = start the hall fan"}, "stop the lounge heater lights", form("off", "fan", "lounge"), `"{1} heater lights" ≈ "{1} fan"`},
+		{"unrelated pairs", []string{"kill the hall fan = stop the hall fan", "start the hall heater lights = start the hall fan"}, "stop the lounge heater lights", form("off", "fan", "lounge"), `"heater lights" ≈ "fan"`},
 		{"a whole sentence", []string{"goodnight = turn off the hall lights"}, "Goodnight.", form("off", "lights", "hall"), ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -22,3 +22,9 @@ func (l *learner) overreaches(p *analysis, from, to []rewrite.Unit, pairs int) b
 	return slices.ContainsFunc(from, reverses) != slices.ContainsFunc(to, reverses) ||
 		!slices.ContainsFunc(from, l.isNew) && slices.ContainsFunc(from, otherwise)
 }
+
+// isIdiom reports whether several words in a row are all that a pair changes, for other words. If
+// training never has them together, they may mean what none does alone, as "no return" does.
+func isIdiom(p *analysis, edit, at Link) bool {
+	return at == edit && edit.New.Len() > 1 && edit.Known.Len() > 0 && len(differences(p.New, p.Known)) == 1
+}

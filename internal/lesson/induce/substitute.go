@@ -55,7 +55,7 @@ func (l *learner) substitution(pairs []analysis) (best finding, found bool) {
 		for _, edit := range edits(p.New, p.Known) {
 			for _, at := range widenings(p, edit) {
 				if found && at.New.Len() >= shortest || !canBePhrase(p.New, p.Known, at.New) || !l.isEvident(p, edit, at, len(pairs) > 1) ||
-					l.overreaches(p, p.New.In(at.New), p.Known.In(at.Known), len(pairs)) {
+					!isIdiom(p, edit, at) && l.overreaches(p, p.New.In(at.New), p.Known.In(at.Known), len(pairs)) {
 					continue
 				}
 				f := phrase(p.New, at.New, p.Known.Typed(at.Known), p.Known.In(at.Known))
