@@ -75,6 +75,11 @@ func learnCorpus(ctx context.Context, examples []data.Example, o Options) (*corp
 	}
 	contents.Architecture.Attention = o.Attention
 	contents.Architecture.Words, contents.Architecture.Symbols = codec.Words.Len(), codec.Symbols.Len()
+	if o.Device != "cuda" { // a card says itself when it is full
+		if err := checkBatch(instances, r, codec.Symbols.Len()); err != nil {
+			return nil, err
+		}
+	}
 	if r.TuneEpochs > 0 { // these come before run.ready
 		if _, err := contents.FileSize(); err != nil {
 			return nil, fmt.Errorf("the model would not fit in a file: %w", err)

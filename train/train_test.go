@@ -160,6 +160,13 @@ func TestBadOptionsAreNamed(t *testing.T) {
 	}
 }
 
+func TestABatchThatWouldFillTheMemoryIsRefusedAtOnce(t *testing.T) {
+	_, _, err := Train(t.Context(), toy(1, 4096), Options{Batch: 4096, Hidden: 512, Members: 8, Epochs: 1, Decoder: "seq"})
+	if err == nil || !strings.Contains(err.Error(), "lower --batch") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestRecipeSettingsAreChecked(t *testing.T) {
 	for _, settings := range []map[string]any{{"droput": 0.1}, {"dropout": 1}, {"beam": 0}, {"lexical": "no"}} {
 		if err := (Options{Recipe: settings}).Check(); err == nil || !strings.Contains(err.Error(), "recipe") {

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"maps"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -34,6 +35,7 @@ if a file cannot be read.`,
 		if testFile == "" && testForms != "" {
 			return usagef("--test-forms needs --test")
 		}
+		defer debug.SetGCPercent(debug.SetGCPercent(40)) // most of the heap lives until the end
 		examples, p, err := flags.learn(c, args[0])
 		if err != nil {
 			return err

@@ -2,16 +2,11 @@
 package check
 
 import (
-	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/purport/purport/data"
-	"github.com/purport/purport/internal/language/notation"
-	"github.com/purport/purport/internal/language/paraphrase"
 	"github.com/purport/purport/internal/language/pipeline"
-	"github.com/purport/purport/internal/language/reading"
 	"github.com/purport/purport/internal/language/text"
 )
 
@@ -64,28 +59,6 @@ type Stray struct {
 	Line   int    `json:"line"`
 }
 
-// Coverage says how well a lexicon fits the examples.
-type Coverage struct {
-	// Induced says that none was given, and this one was found in the examples.
-	Induced bool `json:"induced"`
-	Names   int  `json:"names"`
-	// Replaced counts the constants in forms that a placeholder replaces, and
-	// Missed those of the lexicon's kinds that none does.
-	Replaced int `json:"replaced"`
-	Missed   int `json:"missed"`
-	// Misses lists the missed constants, the most frequent first.
-	Misses []Miss `json:"misses"`
-	// FirstReading counts the examples whose likeliest reading is the right one.
-	FirstReading int `json:"first_reading"`
-}
-
-// Miss is a constant for which a sentence has no known phrase.
-type Miss struct {
-	Constant string `json:"constant"`
-	Count    int    `json:"count"`
-	Line     int    `json:"line"` // the first
-}
-
 // Overlap counts the test examples by what training has of them.
 type Overlap struct {
 	Examples int `json:"examples"`
@@ -104,33 +77,46 @@ type tally struct {
 	words, symbols, forms, examples, typed map[string]int
 }
 
-func exampleKey(p *pipeline.Pipeline, in pipeline.Instance) string {
-	return strings.Join(in.Words, " ") + "\t" + p.FormKey(in.Symbols)
+func exampleKey(in pipeline.Instance, formKey string) string {
+	return strings.Join(in.Words, " ") + "\t" + formKey
 }
 
 // Examples describes the training examples, and their overlap with test, which may be empty.
-func Examples(p *pipeline.Pipeline, train, test []data.Example) (Report, error) {
-	instances, err := p.PrepareAll(train)
-	if err != nil {
-		return Report{}, err
-	}
-	r := Report{Notation: string(p.Notation.Kind), Examples: len(train), Placeholders: map[string]int{}, Conflicts: conflicts(p, train)}
+// It keeps no instance, for they take many times the room of their text.
+func Examples(p *pipeline.Pipeline, train, test []data.Example) (r Report, err error) {
+	r = Report{Notation: string(p.Notation.Kind), Examples: len(train), Placeholders: map[string]int{}, Conflicts: conflicts(p, train), Strays: []Stray{}}
 	t := tally{map[string]int{}, map[string]int{}, map[string]int{}, map[string]int{}, map[string]int{}}
-	for _, in := range instances {
+	var c *coverer
+	if p.Lexicon() != nil && p.Tools == nil {
+		c = newCoverer(p)
+	}
+	for _, e := range train {
+		in, err := p.Prepare(e)
+		if err != nil {
+			return Report{}, err
+		}
 		for _, word := range in.Words {
 			t.words[word]++
 			if kind, ok := p.IsPlaceholder(word); ok {
 				r.Placeholders[kind]++
 			}
 		}
+		r.Strays = append(r.Strays, t.strays(in, e.Line)...)
 		for _, symbol := range in.Symbols {
 			t.symbols[symbol]++
 		}
-		t.forms[p.FormKey(in.Symbols)]++
-		t.examples[exampleKey(p, in)]++
+		form := p.FormKey(in.Symbols)
+		if key := exampleKey(in, form); t.examples[key] == 0 {
+			r.Pairs += 2 * t.forms[form]
+			t.examples[key], t.forms[form] = 1, t.forms[form]+1
+		}
 		t.typed[typedKey(in.Text)]++
 		r.LongestSentence, r.LongestForm = max(r.LongestSentence, len(in.Words)), max(r.LongestForm, len(in.Symbols))
+		if c != nil {
+			c.add(in, e.Line)
+		}
 	}
+	r.Strays = slices.DeleteFunc(r.Strays, func(s Stray) bool { return t.symbols[s.Symbol] > 1 })
 	r.Duplicates, r.Forms, r.Words, r.Symbols = len(train)-len(t.examples), len(t.forms), len(t.words), len(t.symbols)
 	if r.Sorted = p.Sorted; p.Labels() {
 		r.Labels = r.Forms
@@ -143,15 +129,8 @@ func Examples(p *pipeline.Pipeline, train, test []data.Example) (Report, error) 
 			r.RareWords++
 		}
 	}
-	for _, group := range paraphrase.Groups(instances, p) {
-		r.Pairs += len(group) * (len(group) - 1)
-	}
-	r.Strays = []Stray{}
-	for i, in := range instances {
-		r.Strays = append(r.Strays, t.strays(in, train[i].Line, 1)...)
-	}
-	if p.Lexicon() != nil && p.Tools == nil {
-		r.Lexicon = coverage(p, train, instances)
+	if c != nil {
+		r.Lexicon = c.finish()
 	}
 	if len(test) > 0 {
 		r.Test, err = overlap(p, test, t)
@@ -159,11 +138,10 @@ func Examples(p *pipeline.Pipeline, train, test []data.Example) (Report, error) 
 	return r, err
 }
 
-// strays returns the symbols of a form that are neither in its sentence nor in the
-// tally more than the given number of times.
-func (t tally) strays(in pipeline.Instance, line, most int) (strays []Stray) {
+// strays returns the symbols of a form that are neither in its sentence nor in the tally.
+func (t tally) strays(in pipeline.Instance, line int) (strays []Stray) {
 	for _, symbol := range in.Symbols {
-		if t.symbols[symbol] <= most && !slices.Contains(in.Copies, symbol) {
+		if t.symbols[symbol] == 0 && !slices.Contains(in.Copies, symbol) {
 			strays = append(strays, Stray{symbol, line})
 		}
 	}
@@ -187,51 +165,24 @@ func conflicts(p *pipeline.Pipeline, examples []data.Example) []Conflict {
 	return slices.DeleteFunc(conflicts, func(c Conflict) bool { return len(c.Forms) < 2 })
 }
 
-func coverage(p *pipeline.Pipeline, examples []data.Example, instances []pipeline.Instance) *Coverage {
-	c := &Coverage{Induced: p.Induced, Names: p.Lexicon().Len()}
-	constants, typed := map[string]bool{}, map[notation.Affixes]bool{}
-	for _, name := range p.Lexicon().Names() {
-		if symbols := p.Finder().Symbols(name.Type, name.Constant); len(symbols) == 1 {
-			around, _ := p.Notation.Split(symbols[0])
-			constants[symbols[0]], typed[around] = true, around.IsType()
-		}
-	}
-	misses := map[string]Miss{}
-	for i, in := range instances {
-		for j, symbol := range in.Symbols {
-			if _, ok := reading.PlaceholderKind(symbol); ok {
-				c.Replaced++
-			} else if around, _ := p.Notation.Split(symbol); notation.IsLeaf(in.Symbols, j) && (constants[symbol] || typed[around]) {
-				c.Missed++
-				misses[symbol] = Miss{symbol, misses[symbol].Count + 1, cmp.Or(misses[symbol].Line, examples[i].Line)}
-			}
-		}
-		if readings, err := p.Read(in.Text); err == nil && slices.Equal(readings[0].Arguments, in.Arguments) {
-			c.FirstReading++
-		}
-	}
-	c.Misses = slices.AppendSeq([]Miss{}, maps.Values(misses))
-	slices.SortFunc(c.Misses, func(a, b Miss) int { return cmp.Or(b.Count-a.Count, strings.Compare(a.Constant, b.Constant)) })
-	return c
-}
-
 func overlap(p *pipeline.Pipeline, test []data.Example, train tally) (*Overlap, error) {
-	instances, err := p.PrepareAll(test)
-	if err != nil {
-		return nil, err
-	}
 	o := &Overlap{Examples: len(test), Strays: []Stray{}}
 	countIf := func(count *int, condition bool) {
 		if condition {
 			*count++
 		}
 	}
-	for i, in := range instances {
+	for _, e := range test {
+		in, err := p.Prepare(e)
+		if err != nil {
+			return nil, err
+		}
+		form := p.FormKey(in.Symbols)
 		countIf(&o.Verbatim, train.typed[typedKey(in.Text)] > 0)
-		countIf(&o.KnownExample, train.examples[exampleKey(p, in)] > 0)
-		countIf(&o.KnownForm, train.forms[p.FormKey(in.Symbols)] > 0)
+		countIf(&o.KnownExample, train.examples[exampleKey(in, form)] > 0)
+		countIf(&o.KnownForm, train.forms[form] > 0)
 		countIf(&o.UnknownWord, slices.ContainsFunc(in.Words, func(word string) bool { return train.words[word] == 0 }))
-		strays := train.strays(in, test[i].Line, 0)
+		strays := train.strays(in, e.Line)
 		countIf(&o.UnknownSymbol, len(strays) > 0)
 		o.Strays = append(o.Strays, strays...)
 	}

@@ -14,10 +14,13 @@ type Sample struct {
 	Text    string
 	Tokens  []text.Token
 	Symbols []string
-	Slots   []notation.Slot // where each symbol stands
+	Places  []notation.Place
 	// Dates has the sentence's dates and times as names, if the forms have such.
 	Dates []*data.Lexicon
 }
+
+// Slot returns where symbol i stands.
+func (s Sample) Slot(i int) notation.Slot { return notation.SlotAt(s.Symbols, s.Places, i) }
 
 // HasWord reports whether the sentence has a normalised word.
 func (s Sample) HasWord(word string) bool {

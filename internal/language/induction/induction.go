@@ -95,7 +95,7 @@ func (in *inducer) gatherConstants(n *notation.Notation) map[string][]*constant 
 			if body == "" || strings.ContainsAny(atom[:1], text.Digits+"$-") || strings.Trim(body, text.Digits+".:") == "" {
 				continue // numbers and variables
 			}
-			place := s.Slots[i]
+			place := s.Slot(i)
 			family := notation.Families(around, place)[0]
 			// In state('ohio') and river('ohio'), only the operator tells the two apart.
 			whole := around.IsString() && place.Index == 1 && place.Head != "" && s.Symbols[i+1] == notation.Close

@@ -79,7 +79,7 @@ func mergeEqual(mentions []Mention) []Mention {
 // mention's symbols, or -1. A number counts only in the slots that its numeral allows.
 func (m *Mention) Position(s corpus.Sample, symbols []string, from int) int {
 	for i := from; i+len(symbols) <= len(s.Symbols); i++ {
-		if s.Symbols[i] == symbols[0] && slices.Equal(s.Symbols[i:i+len(symbols)], symbols) && m.numeral.Allows(s.Slots[i]) {
+		if s.Symbols[i] == symbols[0] && slices.Equal(s.Symbols[i:i+len(symbols)], symbols) && m.numeral.Allows(s.Slot(i)) {
 			return i
 		}
 	}

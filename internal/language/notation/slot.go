@@ -65,14 +65,42 @@ func Nesting(symbol string) int {
 	return 0
 }
 
-// Slots returns where each symbol stands.
-func Slots(symbols []string) []Slot {
-	slots, c := make([]Slot, len(symbols)), NewCursor()
+// A Place is a Slot in a fifth of the room, for forms that are kept by the hundred thousand.
+type Place struct{ head, index int32 } // head is one more than its number among the symbols
+
+// Places returns where each symbol stands.
+func Places(symbols []string) []Place {
+	places, outer, at := make([]Place, len(symbols)), make([]Place, 0, 16), Place{index: 1}
 	for i, symbol := range symbols {
-		slots[i] = c.Slot
-		c.Pass(symbol)
+		switch places[i] = at; {
+		case symbol == Open:
+			outer, at = append(outer, at), Place{}
+			continue
+		case symbol == Close && len(outer) > 0:
+			at, outer = outer[len(outer)-1], outer[:len(outer)-1]
+		case at.index == 0:
+			at.head = int32(i + 1)
+		}
+		at.index++
 	}
-	return slots
+	return places
+}
+
+// SlotAt returns what a Cursor would have before symbol i.
+func SlotAt(symbols []string, places []Place, i int) Slot {
+	s := Slot{Index: int(places[i].index)}
+	if head := places[i].head; head > 0 {
+		s.Head = symbols[head-1]
+	}
+	if s.Index < 2 || symbols[i-1] == Close {
+		return s
+	}
+	if s.previous = symbols[i-1]; s.previous == "=" {
+		if label := SlotAt(symbols, places, i-1).previous; label != "" {
+			s.previous = label + ":"
+		}
+	}
+	return s
 }
 
 // IsLeaf reports whether symbol i is an atom that heads no node.

@@ -102,7 +102,7 @@ func gatherNumbers(s corpus.Sample, found map[placedWriting]*evidence) {
 			}
 			placed := placedWriting{writing: writing{format, prefix, suffix}}
 			if !placed.isTyped() {
-				placed.slot = s.Slots[i].Name()
+				placed.slot = s.Slot(i).Name()
 			}
 			if slices.Contains(counted[placed], i) {
 				continue
@@ -161,7 +161,7 @@ func isReliable(placed placedWriting, e *evidence, samples []corpus.Sample) bool
 			if !ok || body == "" || body[0]-'0' > 9 && body[0] != '-' || !strings.HasSuffix(body, placed.Suffix) {
 				continue
 			}
-			if placed.slot == "" || s.Slots[i].Name() == placed.slot {
+			if placed.slot == "" || s.Slot(i).Name() == placed.slot {
 				uses[atom]++
 				total++
 			}

@@ -156,6 +156,7 @@ func (p *Pipeline) samplesOf(examples []data.Example) (samples []corpus.Sample, 
 		if samples[i], err = p.sampleOf(e); err != nil {
 			return nil, err
 		}
+		samples[i].Tokens = slices.Clone(samples[i].Tokens) // without their spare room
 	}
 	return samples, nil
 }
@@ -169,7 +170,7 @@ func (p *Pipeline) sampleOf(e data.Example) (corpus.Sample, error) {
 	if err != nil {
 		return corpus.Sample{}, Locate(e, err)
 	}
-	s := corpus.Sample{Text: e.Sentence, Tokens: tokens, Symbols: symbols, Slots: notation.Slots(symbols)}
+	s := corpus.Sample{Text: e.Sentence, Tokens: tokens, Symbols: symbols, Places: notation.Places(symbols)}
 	s.Dates = p.datesOf(e, s, p.Dated)
 	return s, nil
 }

@@ -91,7 +91,7 @@ func LearnReplaced(samples []corpus.Sample) Replaced {
 			if number == "" {
 				tallies = single
 			}
-			if number == "" && (s.Slots[i].IsHead() || !strings.ContainsAny(symbol, "_@#")) {
+			if number == "" && (s.Slot(i).IsHead() || !strings.ContainsAny(symbol, "_@#")) {
 				continue
 			}
 			if tallies[kind] == nil {

@@ -36,7 +36,7 @@ func Learn(n *notation.Notation, samples []corpus.Sample, placeholders func(corp
 			if start, end, ok := s.Locate(text.NameWords(body)); ok {
 				u.typed = strings.Join(strings.Fields(s.Text[start:end]), " ")
 			}
-			names := notation.Families(around, s.Slots[i])
+			names := notation.Families(around, s.Slot(i))
 			uses[names[0]], wider[names[0]] = append(uses[names[0]], u), names[len(names)-1]
 		}
 	}

@@ -68,7 +68,7 @@ func (how *Spelling) apply(typed string) string {
 func (p Speller) Append(symbols []string, s corpus.Sample, i int, sentence *reading.Sentence) []string {
 	atom := s.Symbols[i]
 	around, body := p.Notation.Split(atom)
-	how := p.spellingFor(around, s.Slots[i])
+	how := p.spellingFor(around, s.Slot(i))
 	if how == nil || slices.Contains(how.Whole, atom) {
 		return append(symbols, atom)
 	}
@@ -79,7 +79,7 @@ func (p Speller) Append(symbols []string, s corpus.Sample, i int, sentence *read
 		}
 	}
 	node := slices.Concat([]string{notation.Open, around.Head()}, words, []string{notation.Close})
-	if len(words) == 0 || p.Atom(node, slices.Repeat([]int{-1}, len(node)), s.Slots[i], sentence) != atom {
+	if len(words) == 0 || p.Atom(node, slices.Repeat([]int{-1}, len(node)), s.Slot(i), sentence) != atom {
 		return append(symbols, atom)
 	}
 	return append(symbols, node...)
