@@ -38,6 +38,10 @@ func (l latencies) String() string {
 	return fmt.Sprintf("median %.1f ms, 99th percentile %.1f ms, worst %.1f ms", ms(50), ms(99), ms(100))
 }
 
+func (l latencies) with(more latencies) latencies {
+	return slices.Sorted(slices.Values(append(l, more...)))
+}
+
 // pace sends requests at a steady rate. Each is timed from when it was due, so a
 // stall counts against every request that it holds up.
 func pace(rate float64, duration time.Duration, send func(n int) error) (latencies, error) {

@@ -16,30 +16,30 @@ import (
 )
 
 const (
-	users          = 500
-	lessonsPerUser = 2
-	connections    = 32
-	rounds         = 3
-	teachRate      = 20 // lessons a second
+	users       = 500
+	connections = 32
+	rounds      = 3
+	teachRate   = 20 // lessons a second
 )
 
 func main() {
 	binary := flag.String("binary", "bin/purport", "the purport binary")
 	modelPath := flag.String("m", "", "model `file`")
 	examples := flag.String("examples", "", "`file` of examples whose sentences are sent")
+	next := flag.String("reload", "", "measure a reload to this model `file`, and a heavy user, instead")
 	duration := flag.Duration("time", 4*time.Second, "length of each measurement, at most a minute")
 	flag.Parse()
 	if *modelPath == "" || *examples == "" || *duration < 100*time.Millisecond || *duration > time.Minute {
 		flag.Usage()
 		os.Exit(2)
 	}
-	if err := run(*binary, *modelPath, *examples, *duration); err != nil {
+	if err := run(*binary, *modelPath, *next, *examples, *duration); err != nil {
 		fmt.Fprintln(os.Stderr, "load:", err)
 		os.Exit(1)
 	}
 }
 
-func run(binary, modelPath, examples string, duration time.Duration) (err error) {
+func run(binary, modelPath, next, examples string, duration time.Duration) (err error) {
 	w, err := newWorkload(modelPath, examples)
 	if err != nil {
 		return err
@@ -49,24 +49,37 @@ func run(binary, modelPath, examples string, duration time.Duration) (err error)
 		return err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	server, err := servetest.Start(binary, "-m", modelPath, "--store", filepath.Join(dir, "lessons.db"))
+	served := filepath.Join(dir, "model.safetensors")
+	if err := copyFile(served, modelPath); err != nil {
+		return err
+	}
+	server, err := servetest.Start(binary, "-m", served, "--store", filepath.Join(dir, "lessons.db"))
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, server.End(os.Interrupt)) }()
-	w.client = server.Client
-	for i := range users * lessonsPerUser {
+	if w.client = server.Client; next != "" {
+		w.lessonsPerUser = reloadLessons
+	}
+	for i := range users * w.lessonsPerUser {
 		if err := w.teach("user", i); err != nil {
 			return err
 		}
 	}
+	fmt.Printf("%d cores; %d users with %d lessons each\n", runtime.GOMAXPROCS(0), users, w.lessonsPerUser)
+	if next != "" {
+		return measureReload(w, served, next, duration)
+	}
+	defer func() {
+		if _, peak, err := server.ResidentMiB(); err == nil {
+			fmt.Printf("the server's peak memory: %.0f MiB\n", peak)
+		}
+	}()
 	return measure(w, duration)
 }
 
 func measure(w *workload, duration time.Duration) error {
-	cores := runtime.GOMAXPROCS(0)
-	fmt.Printf("%d cores; %d users with %d lessons each\n", cores, users, lessonsPerUser)
-	library, err := saturate(cores, duration, w.parseInProcess)
+	library, err := saturate(runtime.GOMAXPROCS(0), duration, w.parseInProcess)
 	if err != nil {
 		return err
 	}

@@ -19,6 +19,8 @@ type workload struct {
 	sentences []string
 	pairs     []data.Pair
 	client    *servetest.Client
+
+	lessonsPerUser int
 }
 
 func newWorkload(modelPath, examplesPath string) (*workload, error) {
@@ -31,15 +33,13 @@ func newWorkload(modelPath, examplesPath string) (*workload, error) {
 		return nil, err
 	}
 	const wantedPairs = 50
-	w := &workload{model: m}
+	w := &workload{model: m, lessonsPerUser: 2}
 	for i, example := range examples {
 		w.sentences = append(w.sentences, example.Sentence)
 		if len(w.pairs) == wantedPairs {
 			continue
 		}
-		// A lesson puts an invented word in the place of a sentence's first.
-		_, rest, _ := strings.Cut(example.Sentence, " ")
-		pair := data.Pair{New: servetest.Word(i) + " " + rest, Known: example.Sentence}
+		pair := invented(example.Sentence, i)
 		if _, _, err := finetune.Teach(context.Background(), m, nil, []data.Pair{pair}, finetune.Options{}); err == nil {
 			w.pairs = append(w.pairs, pair)
 		}
@@ -50,6 +50,12 @@ func newWorkload(modelPath, examplesPath string) (*workload, error) {
 	// A file may be sorted by length, which no stream of requests is.
 	rand.New(rand.NewPCG(1, 1)).Shuffle(len(w.sentences), func(i, j int) { w.sentences[i], w.sentences[j] = w.sentences[j], w.sentences[i] })
 	return w, nil
+}
+
+// invented returns the pair that puts the nth invented word in the place of a sentence's first.
+func invented(sentence string, n int) data.Pair {
+	_, rest, _ := strings.Cut(sentence, " ")
+	return data.Pair{New: servetest.Word(n) + " " + rest, Known: sentence}
 }
 
 func (w *workload) parseInProcess(n int) error {
@@ -67,6 +73,6 @@ func (w *workload) parse(n int) error {
 }
 
 func (w *workload) teach(prefix string, n int) error {
-	_, err := w.client.Teach(fmt.Sprint(prefix, n/lessonsPerUser), w.pairs[n%len(w.pairs)])
+	_, err := w.client.Teach(fmt.Sprint(prefix, n/w.lessonsPerUser), w.pairs[n%len(w.pairs)])
 	return err
 }

@@ -73,8 +73,10 @@ func (l *learner) novelPhrases(p *analysis, s rewrite.Sentence) (runs []span) {
 func (l *learner) learnTargets(ctx context.Context, pairs []*analysis, least int, find func(*analysis, rewrite.Sentence) []span) {
 	var targets []string
 	counts, guesses := map[string]int{}, map[string]finding{}
+	reworded := map[*analysis]rewrite.Sentence{}
 	for _, p := range pairs {
 		s := l.reword(p.New)
+		reworded[p] = s
 		for _, run := range find(p, s) {
 			key := s.Key(run)
 			if counts[key]++; counts[key] == least {
@@ -97,14 +99,15 @@ func (l *learner) learnTargets(ctx context.Context, pairs []*analysis, least int
 				guessed = append(guessed, guess)
 			}
 		}
-		if uses := l.usesOf(target, pairs, guessed); len(uses) >= least && ctx.Err() == nil {
+		rule := rewrite.Phrase(target, "")
+		holders := slices.DeleteFunc(slices.Clone(pairs), func(p *analysis) bool { return rule.Find(reworded[p]) == nil })
+		if uses := l.usesOf(rule, holders, guessed); len(uses) >= least && ctx.Err() == nil {
 			l.phrases = append(l.phrases, l.choose(uses)...)
 		}
 	}
 }
 
-func (l *learner) usesOf(target string, pairs []*analysis, guessed []finding) (uses []use) {
-	rule := rewrite.Phrase(target, "")
+func (l *learner) usesOf(rule rewrite.Rule, pairs []*analysis, guessed []finding) (uses []use) {
 	for _, p := range pairs {
 		s := l.try(l.reword(p.New), guessed...)
 		if places := rule.Find(s); places != nil && len(uses) < maxSources {
