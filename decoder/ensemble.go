@@ -11,6 +11,7 @@ import (
 // symbol is the mean of its members'.
 type ensemble struct {
 	search
+	device    device.Device
 	members   []*stepper
 	kernels   *kernel.Set
 	smoothing float32
@@ -18,13 +19,13 @@ type ensemble struct {
 	place     layout.Place
 	attention [][]float32 // the first member's, for each state
 
-	probabilities, logits, scores, row []float32
+	probabilities, weights, row []float32
 }
 
 // Trained returns the decoder of one or more networks of this shape, which were
 // trained with the given label smoothing. It serves the goroutine that has the device.
 func (d LSTM) Trained(on device.Device, members []*graph.Frozen, smoothing float32) Decoder {
-	e := &ensemble{kernels: kernel.Available()[0], smoothing: smoothing}
+	e := &ensemble{device: on, kernels: kernel.Available()[0], smoothing: smoothing}
 	for _, weights := range members {
 		e.members = append(e.members, d.newStepper(on, weights))
 	}
@@ -52,14 +53,11 @@ func (e *ensemble) average(step *step) []float32 {
 	// Smoothing taught the network never to exceed 1 − smoothing. Left as it is,
 	// that would tax every symbol, and so favour short forms.
 	share := 1 / (float32(len(e.members)) * (1 - e.smoothing))
+	e.runMembers(step)
 	for _, member := range e.members {
-		member.run(step)
-		if e.logits = member.Logits.Download(e.logits); member.Scores != nil {
-			e.scores = member.Scores.Download(e.scores)
-		}
-		symbols, positions := len(e.logits)/count, len(e.scores)/count
+		symbols, positions := len(member.logits)/count, len(member.scores)/count
 		for i := range count {
-			e.row = append(append(e.row[:0], e.logits[i*symbols:][:symbols]...), e.scores[i*positions:][:positions]...)
+			e.row = append(append(e.row[:0], member.logits[i*symbols:][:symbols]...), member.scores[i*positions:][:positions]...)
 			e.kernels.Softmax(e.row, e.row)
 			sum := e.probabilities[i*e.Symbols:][:e.Symbols]
 			e.kernels.AddScaled(sum[:symbols], e.row, share)
@@ -81,13 +79,23 @@ func (e *ensemble) average(step *step) []float32 {
 	return e.probabilities
 }
 
+// runMembers takes the step in all members, and waits once for all their results.
+func (e *ensemble) runMembers(step *step) {
+	for _, member := range e.members {
+		member.run(step)
+	}
+	if e.Explain {
+		e.weights = e.members[0].Weights.DownloadLater(e.weights)
+	}
+	_ = e.device.Sync() // a failure stays, for the device's owner to report
+}
+
 // keepAttention records the latest step's weights on the words, in their order.
 func (e *ensemble) keepAttention(count int) {
-	weights := e.members[0].Weights.Download(nil)
 	for i := range count {
 		row := make([]float32, len(e.Words))
 		for word := range row {
-			row[word] = weights[i*len(weights)/count+int(e.place.Word(word))]
+			row[word] = e.weights[i*len(e.weights)/count+int(e.place.Word(word))]
 		}
 		e.attention = append(e.attention, row)
 	}

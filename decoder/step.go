@@ -36,6 +36,8 @@ type stepper struct {
 	indices        graph.Indices
 	list           []int32
 	projected      []float32
+
+	logits, scores []float32 // the latest step's, once the device has been waited for
 }
 
 func (d LSTM) newStepper(on device.Device, weights *graph.Frozen) *stepper {
@@ -95,6 +97,9 @@ func (s *stepper) run(step *step) {
 	s.graph.Forward()
 	for layer, history := range s.history {
 		history.Append(s.states[layer].Matrix().Slice(count, 3*count))
+	}
+	if s.logits = s.Logits.DownloadLater(s.logits); s.Scores != nil {
+		s.scores = s.Scores.DownloadLater(s.scores)
 	}
 }
 

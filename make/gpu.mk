@@ -8,11 +8,23 @@ CUDA_DIR   := internal/engine/device/cuda
 GPU_BUILD  := build/gpu
 GPU_CHECK  := build/gpu-check
 STANDIN    := $(GPU_BUILD)/standin
-PTX        := $(CUDA_DIR)/kernels/kernels.ptx
+
+# The files of PTX, and the compute capabilities that each is assembled for, oldest first.
+MODULES       := kernels tensor
+CARDS_kernels := 75 80 90
+CARDS_tensor  := 80 90
+
+# With the toolkit from conda-forge come the headers and libraries of an old glibc,
+# so that what is built here starts on RHEL 8 and Debian 10. They must precede the
+# system's, which gorgonia.org/cu names.
+OLDEST_GLIBC := 2.28
+OWN_TOOLKIT   = $(filter-out $(CUDA_TOOLS),$(CUDA))
+SYSROOT      := $(TOOLS)/sysroot/$(shell uname -m)-conda-linux-gnu/sysroot
+SYSROOT_FLAGS = $(if $(OWN_TOOLKIT),,--sysroot=$(SYSROOT) -B$(SYSROOT)/usr/lib64 -L$(SYSROOT)/usr/lib64 -idirafter /usr/include)
 
 CUDA_TARGET = $(CUDA)/targets/$(subst aarch64,sbsa,$(shell uname -m))-linux
-GPU_ENV     = CGO_ENABLED=1 CGO_LDFLAGS="-L$(CUDA_TARGET)/lib/stubs" \
-	CGO_CFLAGS="-O2 -Wno-deprecated-declarations -I$(CURDIR)/$(CUDA_DIR)/include -I$(CUDA_TARGET)/include"
+GPU_ENV     = CGO_ENABLED=1 CGO_LDFLAGS="$(SYSROOT_FLAGS) -L$(CUDA_TARGET)/lib/stubs" \
+	CGO_CFLAGS="$(SYSROOT_FLAGS) -O2 -Wno-deprecated-declarations -I$(CURDIR)/$(CUDA_DIR)/include -I$(CUDA_TARGET)/include"
 
 KERNEL_SOURCES  := $(CUDA_DIR)/arguments.h $(wildcard $(CUDA_DIR)/kernels/*.cu $(CUDA_DIR)/kernels/*.cuh)
 STANDIN_HEADERS := $(wildcard $(CUDA_DIR)/standin/*.h)
@@ -21,26 +33,29 @@ STANDIN_OBJECTS := $(STANDIN_SOURCES:$(CUDA_DIR)/standin/%.cc=$(STANDIN)/%.o)
 STANDIN_FLAGS    = -std=c++17 -O2 -fPIC -fvisibility=hidden -fno-strict-aliasing -fcf-protection=none \
 	-Wall -Wextra -Werror -Wno-unknown-pragmas -isystem $(CUDA_TARGET)/include
 
-.PHONY: gpu gpu-ptx gpu-test gpu-test-ptx gpu-test-cuda13 gpu-check lint-gpu cuda-tools cuda-headers
+.PHONY: gpu gpu-ptx gpu-test gpu-test-ptx $(MODULES:%=gpu-test-%-ptx) gpu-test-cuda13 gpu-check lint-gpu
+.PHONY: cuda-tools cuda-headers old-glibc
 
 gpu: cuda-headers
 	$(GPU_ENV) $(GO) build -tags gpu -o bin/purport-gpu ./cmd/purport
 
-gpu-ptx: $(GPU_BUILD)/kernels.ptx
-	cp $< $(PTX)
+gpu-ptx: $(MODULES:%=$(GPU_BUILD)/%.ptx)
+	cp $^ $(CUDA_DIR)/kernels
 
 # The kernels use nothing newer than PTX 8.0, which ptxas verifies. Saying so,
 # and dropping a newer hint, lets every CUDA 12 driver load them.
-$(GPU_BUILD)/kernels.ptx: $(KERNEL_SOURCES) | cuda-tools
+$(GPU_BUILD)/%.ptx: $(KERNEL_SOURCES) | cuda-tools
 	@mkdir -p $(@D)
-	"$(CUDA_TOOLS)/bin/nvcc" -std=c++17 -Werror all-warnings -arch=compute_75 -ptx -o $@ $(CUDA_DIR)/kernels/kernels.cu
+	"$(CUDA_TOOLS)/bin/nvcc" -std=c++17 -Werror all-warnings -arch=compute_$(firstword $(CARDS_$*)) -ptx -o $@ $(CUDA_DIR)/kernels/$*.cu
 	sed -i -e 's/^\.version .*/.version 8.0/' -e '/used_bytes_mask/d' $@
 
-gpu-test-ptx: $(GPU_BUILD)/kernels.ptx
-	@cmp -s $< $(PTX) || { echo "$(PTX) does not match its source; run make gpu-ptx" >&2; exit 1; }
-	for arch in sm_75 sm_80 sm_90; do \
-		"$(CUDA_TOOLS)/bin/ptxas" -arch=$$arch --warn-on-spills --warn-on-local-memory-usage --warning-as-error \
-			-o $(GPU_BUILD)/kernels.$$arch.cubin $(PTX) || exit; \
+gpu-test-ptx: $(MODULES:%=gpu-test-%-ptx)
+
+$(MODULES:%=gpu-test-%-ptx): gpu-test-%-ptx: $(GPU_BUILD)/%.ptx
+	@cmp -s $< $(CUDA_DIR)/kernels/$*.ptx || { echo "$*.ptx does not match its source; run make gpu-ptx" >&2; exit 1; }
+	for card in $(CARDS_$*); do \
+		"$(CUDA_TOOLS)/bin/ptxas" -arch=sm_$$card --warn-on-spills --warn-on-local-memory-usage --warning-as-error \
+			-o $(GPU_BUILD)/$*.sm_$$card.cubin $< || exit; \
 	done
 
 $(STANDIN)/kernels.o: $(KERNEL_SOURCES)
@@ -82,7 +97,10 @@ cuda-tools:
 	@scripts/conda-env.sh "$(CUDA_TOOLS)" cuda-version=12.9 cuda-nvcc-tools=12.9.86 cuda-nvcc-impl=12.9.86 \
 		cuda-driver-dev cuda-cudart-dev
 
-cuda-headers: $(if $(filter $(CUDA_TOOLS),$(CUDA)),cuda-tools)
+old-glibc:
+	@scripts/conda-env.sh "$(TOOLS)/sysroot" sysroot_linux-$(subst x86_,,$(shell uname -m))=$(OLDEST_GLIBC)
+
+cuda-headers: $(if $(OWN_TOOLKIT),,cuda-tools old-glibc)
 
 lint-gpu: lint-tools cuda-headers
 	@scripts/conda-env.sh "$(TOOLS)/clang" clang-tools=22.1.0 clang-22=22.1.0

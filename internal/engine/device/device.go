@@ -83,6 +83,9 @@ type Storage interface {
 	Upload(dst Matrix, src []float32)
 	// Download waits for earlier calls and copies src to dst.
 	Download(dst []float32, src Matrix)
+	// DownloadLater copies src, as it is now, to dst by the end of the next Download
+	// or Sync, so that several copies share one wait. Until then dst is the device's.
+	DownloadLater(dst []float32, src Matrix)
 	// Freeze returns a read-only matrix with the given content, arranged for
 	// use as a weight matrix. It may keep content, which must not change.
 	Freeze(content []float32, rows, cols int) Matrix

@@ -45,10 +45,11 @@ type Lookup struct {
 	// Outputs are the function's results, for their widths.
 	Outputs []*Value
 
-	graph *Graph
-	input *Value
-	table []float32
-	cache []atomic.Pointer[[]float32]
+	graph    *Graph
+	input    *Value
+	table    []float32
+	cache    []atomic.Pointer[[]float32]
+	together int // the rows that are computed at once
 }
 
 // Lookup returns one for a goroutine that has d. All those of one table must have
@@ -56,26 +57,46 @@ type Lookup struct {
 func (f *Frozen) Lookup(d device.Device, table string, function func(*Graph, *Value) []*Value) *Lookup {
 	t := f.Weights.Find(table)
 	cache, _ := f.lookedUp.LoadOrStore(table, make([]atomic.Pointer[[]float32], t.Rows))
-	l := &Lookup{graph: New(d, f.Source), table: t.Data, cache: cache.([]atomic.Pointer[[]float32])}
+	l := &Lookup{graph: New(d, f.Source), table: t.Data, cache: cache.([]atomic.Pointer[[]float32]), together: 1}
+	if f.matrices[table].Addr != 0 {
+		l.together = rowsPerWait
+	}
 	l.input = l.graph.Input(t.Cols)
 	l.Outputs = function(l.graph, l.input)
 	return l
 }
+
+// rowsPerWait is how many rows a card computes when one is missing. They take it
+// little longer than the wait for that one does.
+const rowsPerWait = 1024
 
 // Row returns the outputs for a row of the table, one after another.
 func (l *Lookup) Row(id int32) []float32 {
 	if cached := l.cache[id].Load(); cached != nil {
 		return *cached
 	}
-	width := l.input.Width()
-	l.input.Upload(l.table[int(id)*width:][:width])
+	first := int(id) / l.together * l.together
+	rows, ok := l.compute(first, min(first+l.together, len(l.cache)))
+	for i := 0; ok && i < len(rows); i++ {
+		l.cache[first+i].Store(&rows[i])
+	}
+	return rows[int(id)-first]
+}
+
+// compute returns the outputs for some rows, and whether the device is still sound.
+func (l *Lookup) compute(from, to int) (rows [][]float32, ok bool) {
+	l.input.Upload(l.table[from*l.input.Width() : to*l.input.Width()])
 	l.graph.Forward()
-	var row []float32
-	for _, output := range l.Outputs {
-		row = append(row, output.Download(nil)...)
+	results := make([][]float32, len(l.Outputs))
+	for i, output := range l.Outputs {
+		results[i] = output.DownloadLater(nil)
 	}
-	if l.graph.device.Sync() == nil {
-		l.cache[id].Store(&row)
+	ok = l.graph.device.Sync() == nil
+	rows = make([][]float32, to-from)
+	for i, output := range l.Outputs {
+		for row := range rows {
+			rows[row] = append(rows[row], results[i][row*output.Width():][:output.Width()]...)
+		}
 	}
-	return row
+	return rows, ok
 }

@@ -83,12 +83,23 @@ func (v *Value) Upload(values []float32) {
 
 // Download returns a copy of the value in dst's memory, if it has room.
 func (v *Value) Download(dst []float32) []float32 {
-	if cap(dst) < v.matrix.Len() {
-		dst = make([]float32, v.matrix.Len())
-	}
-	dst = dst[:v.matrix.Len()]
+	dst = v.roomIn(dst)
 	v.device.Download(dst, v.matrix)
 	return dst
+}
+
+// DownloadLater is Download, but the copy is whole only after the device's next Download or Sync.
+func (v *Value) DownloadLater(dst []float32) []float32 {
+	dst = v.roomIn(dst)
+	v.device.DownloadLater(dst, v.matrix)
+	return dst
+}
+
+func (v *Value) roomIn(dst []float32) []float32 {
+	if cap(dst) < v.matrix.Len() {
+		return make([]float32, v.matrix.Len())
+	}
+	return dst[:v.matrix.Len()]
 }
 
 // add appends a value. Its Op has yet to set forward and backward.

@@ -10,6 +10,7 @@ import (
 func storageChecks() []Check {
 	return []Check{
 		{Name: "Upload/reused source", calls: uploadInOrder},
+		{Name: "DownloadLater/overwritten source", calls: downloadInOrder},
 		{Name: "Free/pending work", calls: freeInOrder},
 		{Name: "Stage/reused list", calls: stageInOrder},
 		{Name: "Fork/shared weights", calls: forkSideBySide},
@@ -23,6 +24,19 @@ func uploadInOrder(t *trial) {
 		t.Upload(x, src)
 		clear(src)
 		t.Add(t.output("sum", 3, 7), x, x)
+	}
+}
+
+func downloadInOrder(t *trial) {
+	x, copies := t.output("x", 3, 7), make([][]float32, 3)
+	for i := range copies {
+		copies[i] = make([]float32, x.Len())
+		t.Upload(x, t.uniform(x.Len(), -1, 1))
+		t.DownloadLater(copies[i], x)
+	}
+	t.err = t.Sync()
+	for _, values := range copies {
+		t.place("copy", compared, x.Rows, x.Cols, values)
 	}
 }
 

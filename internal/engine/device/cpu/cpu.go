@@ -91,6 +91,9 @@ func (d *Device) Upload(dst device.Matrix, src []float32) { copy(dst.Host, src) 
 // Download implements device.Storage.
 func (d *Device) Download(dst []float32, src device.Matrix) { copy(dst, src.Host) }
 
+// DownloadLater implements device.Storage.
+func (d *Device) DownloadLater(dst []float32, src device.Matrix) { copy(dst, src.Host) }
+
 // Freeze returns a matrix that keeps its packed forms once they are made.
 func (d *Device) Freeze(content []float32, rows, cols int) device.Matrix {
 	return device.Matrix{Rows: rows, Cols: cols, Host: content, Packed: new(frozen)}

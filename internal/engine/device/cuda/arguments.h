@@ -8,18 +8,20 @@
 #ifdef __cplusplus
 typedef float *Floats;
 typedef const int *Ints;
-typedef unsigned *Counters;
+typedef unsigned *Counters, *Words;
 #else
 // To the host an address on the card is only a number.
-typedef unsigned long long Floats, Ints, Counters;
+typedef unsigned long long Floats, Ints, Counters, Words;
 #endif
 
 enum {
   THREADS = 256, // in every block
   WARP = 32,
   WARPS = THREADS / WARP,
-  STRIP = 4 * THREADS, // the elements of a scatter or an update that one block takes
-  TILE = 32,           // the rows and columns of a product that one block takes
+  STRIP = 4 * THREADS,           // the elements of a scatter or an update that one block takes
+  TILE = 32,                     // the rows and columns of a product that one block takes
+  TENSOR_TILE = 64,              // the same on tensor cores
+  TRANSFER_WORDS = 16 * THREADS, // that one block copies
   MAX_PRODUCTS = 3,
   MAX_SCATTERS = 2,
   MAX_UPDATES = 64, // as many as fit in a launch's 4 KiB of arguments
@@ -29,6 +31,12 @@ typedef struct {
   Floats data;
   int rows, cols;
 } Matrix;
+
+// One side of a Transfer is pinned memory of the host.
+typedef struct {
+  Words dst, src;
+  int count;
+} Transfer;
 
 typedef struct {
   unsigned seed, threshold;
@@ -64,6 +72,7 @@ typedef struct {
   Factor a, b;
   Floats bias;
   int depth, tanh, blocks;
+  int narrow; // rounds a and b, which both have data, to bf16; for tensor_sums only
 } Product;
 
 // A Scatter sets each row of out to the sum of the rows of in that belong to

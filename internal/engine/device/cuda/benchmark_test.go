@@ -12,25 +12,30 @@ import (
 // The benchmarks have the sizes of a batch of ATIS: 20 forms of 30 symbols.
 const benchLanes, benchSteps, benchRows = 20, 30, 20 * 30
 
-// onEachWidth times the calls that prepare returns, queued back to back.
-func onEachWidth(b *testing.B, prepare func(s *stream, h int, zeros func(rows, cols int) device.Matrix) func()) {
-	for _, h := range []int{150, 200, 300} {
-		b.Run(fmt.Sprint("H=", h), func(b *testing.B) {
-			s := open(b)
-			if s.emulated() {
-				b.Skip("the stand-in says nothing of speed")
-			}
-			calls := prepare(s, h, func(rows, cols int) device.Matrix { return s.Freeze(make([]float32, rows*cols), rows, cols) })
-			calls()
-			_ = s.Sync() // a failure stays
-			b.ResetTimer()
-			for range b.N {
-				calls()
-			}
-			if err := s.Sync(); err != nil {
-				b.Fatal(err)
-			}
-		})
+// A workload returns the calls to be timed, for states of width h.
+type workload func(s *stream, h int, zeros func(rows, cols int) device.Matrix) func()
+
+// onEachWidth times a workload at both precisions, queued back to back. The last width is MiniLM's.
+func onEachWidth(b *testing.B, prepare workload) {
+	for _, h := range []int{150, 200, 300, 384} {
+		b.Run(fmt.Sprint("H=", h, "/f32"), func(b *testing.B) { measure(b, open(b), h, prepare) })
+		b.Run(fmt.Sprint("H=", h, "/bf16"), func(b *testing.B) { measure(b, openNarrow(b), h, prepare) })
+	}
+}
+
+func measure(b *testing.B, s *stream, h int, prepare workload) {
+	if s.emulated() {
+		b.Skip("the stand-in says nothing of speed")
+	}
+	calls := prepare(s, h, func(rows, cols int) device.Matrix { return s.Freeze(make([]float32, rows*cols), rows, cols) })
+	calls()
+	_ = s.Sync() // a failure stays
+	b.ResetTimer()
+	for range b.N {
+		calls()
+	}
+	if err := s.Sync(); err != nil {
+		b.Fatal(err)
 	}
 }
 

@@ -16,12 +16,27 @@ import (
 
 func open(t testing.TB) *stream {
 	t.Helper()
-	d, err := New()
+	return openIn(t, device.Float32)
+}
+
+func openIn(t testing.TB, precision device.Precision) *stream {
+	t.Helper()
+	d, err := New(precision)
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(d.Close)
 	return d.(*stream)
+}
+
+func read(t *testing.T, d device.Device, m device.Matrix) []float32 {
+	t.Helper()
+	values := make([]float32, m.Len())
+	d.Download(values, m)
+	if err := d.Sync(); err != nil {
+		t.Fatal(err)
+	}
+	return values
 }
 
 func TestConformance(t *testing.T) {

@@ -28,6 +28,7 @@ func (s *stream) SquaredError(e device.SquaredError) {
 	})
 }
 
+// Optimise ends a step, and so its script.
 func (s *stream) Optimise(rule device.Rule, updates []device.Update) {
 	for some := range slices.Chunk(updates, C.MAX_UPDATES) {
 		arguments := C.Optimise{
@@ -45,4 +46,5 @@ func (s *stream) Optimise(rule device.Rule, updates []device.Update) {
 		}
 		s.optimise.launch(s, grid{blocks: total}, &arguments)
 	}
+	s.submit()
 }

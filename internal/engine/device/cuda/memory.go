@@ -86,7 +86,7 @@ func (s *stream) allocate(words int) uint64 {
 	var block cu.DevicePtr
 	s.call(fmt.Sprintf("allocating %d KiB", ceilDiv(size, 1024)), func() (err error) {
 		if block, err = cu.MemAlloc(int64(size)); errors.Is(err, cu.OutOfMemory) {
-			if err = s.queue.Synchronize(); err == nil {
+			if s.wait(); s.err == nil {
 				s.memory.releaseIdle()
 				block, err = cu.MemAlloc(int64(size))
 			}

@@ -13,6 +13,8 @@ import (
 	"testing"
 
 	"github.com/purport/purport/data"
+	"github.com/purport/purport/internal/engine/device"
+	"github.com/purport/purport/internal/engine/device/open"
 	"github.com/purport/purport/internal/sample"
 	"github.com/purport/purport/model"
 	"github.com/purport/purport/train"
@@ -104,6 +106,19 @@ func TestTrainingMatchesTheCPU(t *testing.T) {
 			wantSameParses(t, onCard, moved(t, onCard, "cpu"), model.Options{Beam: 1}, examples()[:2])
 			wantSameParses(t, moved(t, onCPU, "cuda"), onCPU, model.Options{Beam: 3}, examples()[:2])
 		})
+	}
+}
+
+func TestTrainingInBFloat16FollowsFloat32(t *testing.T) {
+	if open.Fastest("cuda") != device.BFloat16 {
+		t.Skip("this card has no bf16")
+	}
+	o := tiny(train.Options{Preset: "paper", Decoder: "tree"}, "cuda")
+	o.Precision = "bf16"
+	_, got := trained(t, o)
+	_, want := trained(t, tiny(o, "cpu"))
+	if !slices.EqualFunc(got, want, func(a, b float64) bool { return math.Abs(a-b) < 0.01*b }) {
+		t.Errorf("the losses are %v, want nearly %v", got, want)
 	}
 }
 

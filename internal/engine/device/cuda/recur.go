@@ -5,11 +5,7 @@ package cuda
 // #include "arguments.h"
 import "C"
 
-import (
-	"gorgonia.org/cu"
-
-	"github.com/purport/purport/internal/engine/device"
-)
+import "github.com/purport/purport/internal/engine/device"
 
 func (s *stream) Recur(r device.Recur) {
 	arguments, g := s.recurrence(r, false)
@@ -29,8 +25,8 @@ func (s *stream) RecurGrad(r device.Recur, d device.RecurGrad) {
 	dGates := byColumns(r.Memo, C.MEMO_GATES*h)
 	s.runSums(&C.Sums{
 		products: [C.MAX_PRODUCTS]C.Product{
-			product(d.DU, byColumns(r.Memo, C.MEMO_BEFORE*h), dGates, rows),
-			product(d.DFeed, byColumns(r.Memo, C.MEMO_FED*h), dGates, rows),
+			s.product(d.DU, byColumns(r.Memo, C.MEMO_BEFORE*h), dGates, rows),
+			s.product(d.DFeed, byColumns(r.Memo, C.MEMO_FED*h), dGates, rows),
 		},
 		scatters: [...]C.Scatter{
 			scatter(d.DInputs, r.Memo.Slice(0, rows), r.Input, 1, device.Dropout{}),
@@ -72,9 +68,7 @@ func (s *stream) teamCounters() C.Counters {
 	if s.counters == 0 {
 		words := s.multiprocessors * C.COUNTER_STRIDE
 		s.counters = s.allocate(words)
-		s.call("clearing the barriers", func() error {
-			return cu.MemsetD32Async(cu.DevicePtr(s.counters), 0, int64(words), s.queue)
-		})
+		upload(s, s.counters, make([]int32, words))
 	}
 	return C.Counters(s.counters)
 }

@@ -4,6 +4,8 @@ package cuda
 
 import (
 	"errors"
+	"os"
+	"runtime"
 	"runtime/debug"
 	"strings"
 	"testing"
@@ -69,8 +71,15 @@ func TestStandInRefusesBadCalls(t *testing.T) {
 		"blocks that are not all resident": {func(s *stream) {
 			launchZero(s.recur, s, grid{blocks: s.multiprocessors + 1, cooperative: true})
 		}, "COOPERATIVE_LAUNCH_TOO_LARGE"},
-		"copy past the end": {func(s *stream) { upload(s, s.allocate(64), make([]int32, 65)) }, "INVALID_VALUE"},
-		"too much memory":   {func(s *stream) { s.Alloc(1<<15, 1<<15) }, "allocating 4194304 KiB: out of memory"},
+		"a node with too many blocks to be resident": {func(s *stream) {
+			for _, blocks := range []int{1, 1, s.multiprocessors + 1} {
+				for range shortestGraph {
+					launchZero(s.add, s, grid{blocks: blocks, cooperative: true})
+				}
+				s.submit()
+			}
+		}, "graph of kernels: too many blocks"},
+		"too much memory": {func(s *stream) { s.Alloc(1<<15, 1<<15) }, "allocating 4194304 KiB: out of memory"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := openStandIn(t)
@@ -78,6 +87,17 @@ func TestStandInRefusesBadCalls(t *testing.T) {
 			wantError(t, s.Sync(), c.want)
 		})
 	}
+}
+
+// The fault ends the context, so the emulated tests run this one in a process of its own.
+func TestCopyFromUnpinnedMemory(t *testing.T) {
+	if os.Getenv("STANDIN_TEST_FAULT") == "" {
+		t.Skip("would end the context")
+	}
+	s, pageable := openStandIn(t), make([]float32, 1<<20)
+	s.copyWords(s.allocate(1), addressOf(pageable), 1)
+	wantError(t, s.Sync(), "ILLEGAL_ADDRESS")
+	runtime.KeepAlive(pageable)
 }
 
 func TestIdleBlocksGiveWayWhenMemoryIsShort(t *testing.T) {

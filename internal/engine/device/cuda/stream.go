@@ -4,7 +4,6 @@ package cuda
 
 import (
 	"errors"
-	"unsafe"
 
 	"gorgonia.org/cu"
 
@@ -16,19 +15,30 @@ var errClosed = errors.New("cuda: the device is closed")
 // A stream is a Device: one queue of work on the card, with its own memory.
 type stream struct {
 	*card
-	queue    cu.Stream
-	memory   pool
-	counters uint64 // of the recurrences' barriers
-	err      error  // the first failure
+	precision device.Precision
+	queue     cu.Stream
+	memory    pool
+	dock      dock
+	counters  uint64 // of the recurrences' barriers
+	err       error  // the first failure
+
+	pending script             // what the card has yet to be told
+	busy    bool               // whether it has been told anything since the last wait
+	replays map[string]*replay // by the names of their kernels
+	key     []byte
 }
 
-// New opens the first card that CUDA_VISIBLE_DEVICES allows.
-func New() (device.Device, error) {
+// New opens the first card that CUDA_VISIBLE_DEVICES allows. One that lacks the
+// precision computes in float32.
+func New(precision device.Precision) (device.Device, error) {
 	c, err := theCard()
 	if err != nil {
 		return nil, err
 	}
-	s := c.newStream()
+	if precision != c.fastest {
+		precision = device.Float32
+	}
+	s := c.newStream(precision)
 	if s.err != nil {
 		s.Close()
 		return nil, s.err
@@ -36,18 +46,27 @@ func New() (device.Device, error) {
 	return s, nil
 }
 
-func (c *card) newStream() *stream {
-	s := &stream{card: c, memory: newPool()}
+// Fastest returns the card's fastest precision, or float32 if it cannot be opened.
+func Fastest() device.Precision {
+	if c, err := theCard(); err == nil {
+		return c.fastest
+	}
+	return device.Float32
+}
+
+func (c *card) newStream(precision device.Precision) *stream {
+	s := &stream{card: c, precision: precision, memory: newPool(), replays: map[string]*replay{}}
 	s.call("creating a stream", func() (err error) {
 		s.queue, err = cu.MakeStream(cu.NonBlocking)
 		return err
 	})
+	s.call("pinning memory for copies", s.dock.open)
 	return s
 }
 
-func (s *stream) Name() string { return s.name }
+func (s *stream) Name() string { return s.name + ", " + string(s.precision) }
 
-func (s *stream) Fork() device.Device { return s.newStream() }
+func (s *stream) Fork() device.Device { return s.newStream(s.precision) }
 
 func (s *stream) fail(action string, err error) {
 	if s.err == nil {
@@ -65,49 +84,36 @@ func (s *stream) call(action string, calls func() error) {
 	}
 }
 
+// wait returns once all calls so far have taken effect.
+func (s *stream) wait() {
+	if s.submit(); s.busy {
+		s.call("running the kernels", s.queue.Synchronize)
+		s.busy = false
+	}
+	if s.err == nil {
+		s.dock.unload()
+	}
+}
+
 func (s *stream) Sync() error {
-	s.call("running the kernels", s.queue.Synchronize)
+	s.wait()
 	return s.err
 }
 
-// Close ignores failures: they mean that the context is lost, with all it held.
+// Close drops the script, whose results nobody can ask for. It ignores failures:
+// they mean that the context is lost, with all it held.
 func (s *stream) Close() {
 	_ = s.bound(func() error {
 		if s.queue == cu.NoStream {
 			return nil
 		}
 		_ = s.queue.Synchronize()
+		s.releaseReplays()
+		s.dock.close()
 		s.memory.releaseAll()
 		return s.queue.Destroy()
 	})
 	s.err = errClosed
-}
-
-func (s *stream) Upload(dst device.Matrix, src []float32) {
-	upload(s, dst.Addr, src[:min(len(src), dst.Len())])
-}
-
-// upload relies on the driver reading pageable memory before it returns.
-func upload[T float32 | int32](s *stream, dst uint64, src []T) {
-	if len(src) == 0 {
-		return
-	}
-	s.call("copying to the card", func() error {
-		return cu.MemcpyHtoDAsync(cu.DevicePtr(dst), unsafe.Pointer(&src[0]), int64(len(src))*wordSize, s.queue)
-	})
-}
-
-func (s *stream) Download(dst []float32, src device.Matrix) {
-	words := min(len(dst), src.Len())
-	if words == 0 {
-		return
-	}
-	s.call("running the kernels", func() error {
-		if err := cu.MemcpyDtoHAsync(unsafe.Pointer(&dst[0]), cu.DevicePtr(src.Addr), int64(words)*wordSize, s.queue); err != nil {
-			return err
-		}
-		return s.queue.Synchronize()
-	})
 }
 
 func (s *stream) Freeze(content []float32, rows, cols int) device.Matrix {
@@ -116,7 +122,7 @@ func (s *stream) Freeze(content []float32, rows, cols int) device.Matrix {
 	return m
 }
 
-// FreezeBytes keeps floats, because every product on a card is in float32.
+// FreezeBytes keeps floats, because every kernel reads floats.
 func (s *stream) FreezeBytes(b device.Bytes) device.Matrix {
 	return s.Freeze(b.Floats(), b.Rows, b.Cols)
 }

@@ -17,10 +17,15 @@ func byColumns(m device.Matrix, first int) C.Factor {
 	return C.Factor{data: floats(m) + C.Floats(first*wordSize), stride: 1, depth_stride: C.int(m.Cols)}
 }
 
-// product makes a job that takes no blocks if out is not wanted.
-func product(out device.Matrix, a, b C.Factor, depth int) C.Product {
-	tiles := ceilDiv(out.Rows, C.TILE) * ceilDiv(out.Cols, C.TILE)
-	return C.Product{out: matrix(out), a: a, b: b, depth: C.int(depth), blocks: C.int(tiles)}
+// product makes a job that takes no blocks if out is not wanted. A factor of ones
+// makes it a sum, and those are float32 at either precision.
+func (s *stream) product(out device.Matrix, a, b C.Factor, depth int) C.Product {
+	narrow, side := s.precision == device.BFloat16 && a.data != 0, C.TILE
+	if narrow {
+		side = C.TENSOR_TILE
+	}
+	tiles := ceilDiv(out.Rows, side) * ceilDiv(out.Cols, side)
+	return C.Product{out: matrix(out), a: a, b: b, depth: C.int(depth), blocks: C.int(tiles), narrow: flag(narrow)}
 }
 
 // scatter makes a job that takes no blocks if out is not wanted.
@@ -32,14 +37,17 @@ func scatter(out, in device.Matrix, rows device.Ints, group int, drop device.Dro
 }
 
 func (s *stream) runSums(jobs *C.Sums) {
-	blocks := 0
+	sums, blocks := s.sums, 0
 	for i := range jobs.products {
 		blocks += int(jobs.products[i].blocks)
+		if jobs.products[i].narrow != 0 {
+			sums = s.tensorSums
+		}
 	}
 	for i := range jobs.scatters {
 		blocks += int(jobs.scatters[i].blocks)
 	}
-	s.sums.launch(s, grid{blocks: blocks}, jobs)
+	sums.launch(s, grid{blocks: blocks}, jobs)
 }
 
 func (s *stream) Scatter(dSrc, dDst device.Matrix, rows device.Ints, drop device.Dropout) {
@@ -47,7 +55,7 @@ func (s *stream) Scatter(dSrc, dDst device.Matrix, rows device.Ints, drop device
 }
 
 func (s *stream) Linear(l device.Linear) {
-	y := product(l.Y, byRows(l.X), byColumns(l.W, 0), l.W.Rows)
+	y := s.product(l.Y, byRows(l.X), byColumns(l.W, 0), l.W.Rows)
 	y.bias, y.tanh = floats(l.Bias), flag(l.Tanh)
 	s.runSums(&C.Sums{products: [C.MAX_PRODUCTS]C.Product{y}})
 }
@@ -58,8 +66,8 @@ func (s *stream) LinearGrad(l device.Linear, d device.LinearGrad) {
 		dyRows.tanh, dyColumns.tanh = floats(l.Y), floats(l.Y)
 	}
 	s.runSums(&C.Sums{products: [...]C.Product{
-		product(d.DX, dyRows, byRows(l.W), l.W.Cols),
-		product(d.DW, byColumns(l.X, 0), dyColumns, d.DY.Rows),
-		product(d.DBias, ones, dyColumns, d.DY.Rows),
+		s.product(d.DX, dyRows, byRows(l.W), l.W.Cols),
+		s.product(d.DW, byColumns(l.X, 0), dyColumns, d.DY.Rows),
+		s.product(d.DBias, ones, dyColumns, d.DY.Rows),
 	}})
 }

@@ -31,8 +31,8 @@ func (s *stream) LayerNormGrad(n device.LayerNorm, d device.LayerNormGrad) {
 	arguments.d_y, arguments.d_x, arguments.d_gains = matrix(d.DY), matrix(d.DX), matrix(dGains)
 	s.layerNormGrad.launch(s, warpPerRow(n.X), &arguments)
 	s.runSums(&C.Sums{products: [C.MAX_PRODUCTS]C.Product{
-		product(d.DGain, ones, byColumns(dGains, 0), n.X.Rows),
-		product(d.DBias, ones, byColumns(d.DY, 0), n.X.Rows),
+		s.product(d.DGain, ones, byColumns(dGains, 0), n.X.Rows),
+		s.product(d.DBias, ones, byColumns(d.DY, 0), n.X.Rows),
 	}})
 	s.Free(dGains)
 }
@@ -44,7 +44,7 @@ func (s *stream) GELUGrad(dx, dy, x device.Matrix) {
 }
 
 // selfAttention gives each head a block for every tile of every lane, as Head in
-// self_attention.cu numbers them.
+// self_attention.cuh numbers them.
 func selfAttention(a device.SelfAttention) (grid, C.SelfAttention) {
 	width := a.QKV.Cols / 3 / a.Heads
 	return grid{blocks: (a.Lanes.End()/C.TILE + a.Lanes.Spans()) * a.Heads}, C.SelfAttention{
@@ -53,16 +53,23 @@ func selfAttention(a device.SelfAttention) (grid, C.SelfAttention) {
 	}
 }
 
+func (s *stream) selfAttending() *selfAttentionKernels {
+	if s.precision == device.BFloat16 {
+		return &s.tensorAttention
+	}
+	return &s.floatAttention
+}
+
 func (s *stream) SelfAttend(a device.SelfAttention) {
 	tiles, arguments := selfAttention(a)
-	s.selfAttend.launch(s, tiles, &arguments)
+	s.selfAttending().forward.launch(s, tiles, &arguments)
 }
 
 func (s *stream) SelfAttendGrad(dQKV, dOut device.Matrix, a device.SelfAttention) {
 	summaries := s.Alloc(a.Lanes.End()*a.Heads, C.sizeof_Summary/wordSize)
 	tiles, arguments := selfAttention(a)
 	arguments.d_qkv, arguments.d_out, arguments.summaries = matrix(dQKV), matrix(dOut), floats(summaries)
-	s.selfQueriesGrad.launch(s, tiles, &arguments)
-	s.selfKeysGrad.launch(s, tiles, &arguments)
+	s.selfAttending().queriesGrad.launch(s, tiles, &arguments)
+	s.selfAttending().keysGrad.launch(s, tiles, &arguments)
 	s.Free(summaries)
 }

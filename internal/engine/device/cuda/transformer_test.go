@@ -13,6 +13,7 @@ import (
 	"github.com/purport/purport/encoder"
 	"github.com/purport/purport/encoder/pretrained"
 	"github.com/purport/purport/internal/engine/device"
+	"github.com/purport/purport/internal/engine/device/conformance"
 	"github.com/purport/purport/internal/engine/device/open"
 	"github.com/purport/purport/internal/engine/graph"
 	"github.com/purport/purport/internal/engine/optimise"
@@ -35,9 +36,9 @@ func wantClose(t *testing.T, name string, got, want []float32, share float64) {
 	}
 }
 
-func opened(t *testing.T, name string) device.Device {
+func opened(t *testing.T, name string, precision device.Precision) device.Device {
 	t.Helper()
-	d, err := open.Device(name, open.Options{Precision: device.Float32})
+	d, err := open.Device(name, open.Options{Precision: precision})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -139,9 +140,10 @@ func TestLayerGradientsMatchTheCPU(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			got := gradients(t, m, opened(t, "cuda"))
-			for i, want := range gradients(t, m, opened(t, "cpu")) {
+			got, narrow := gradients(t, m, opened(t, "cuda", device.Float32)), gradients(t, m, opened(t, "cuda", device.BFloat16))
+			for i, want := range gradients(t, m, opened(t, "cpu", device.Float32)) {
 				wantClose(t, want.Name, got[i].Data, want.Data, 2e-5)
+				wantClose(t, want.Name+" in bf16", narrow[i].Data, want.Data, 3e-2)
 			}
 		})
 	}
@@ -181,19 +183,25 @@ func TestLargestTransformersMatchTheCPU(t *testing.T) {
 		h, heads int
 		lanes    []int32
 		slow     bool
+		narrow   bool
 	}{
 		"widest head":            {h: transformer.MaxHidden, heads: 1, lanes: []int32{0, 2, 35}},
 		"heads that split tiles": {h: 3 * 45, heads: 3, lanes: []int32{0, 32, 96, 127, 160, 161}},
+		"the same in bf16":       {h: 3 * 45, heads: 3, lanes: []int32{0, 32, 96, 127, 160, 161}, narrow: true},
 		"longest lane":           {h: 8, heads: 1, lanes: []int32{0, transformer.MaxLength}, slow: true},
 	} {
 		t.Run(name, func(t *testing.T) {
-			card := opened(t, "cuda")
+			precision := device.Float32
+			if c.narrow {
+				precision = device.BFloat16
+			}
+			card := opened(t, "cuda", precision)
 			if c.slow && (testing.Short() || strings.Contains(card.Name(), "stand-in")) {
 				t.Skip("too slow on the stand-in or under a sanitizer")
 			}
 			got := largestOps(t, card, c.h, c.heads, c.lanes)
-			for result, want := range largestOps(t, opened(t, "cpu"), c.h, c.heads, c.lanes) {
-				wantClose(t, result, got[result], want, 5e-5)
+			for result, want := range largestOps(t, opened(t, "cpu", device.Float32), c.h, c.heads, c.lanes) {
+				wantClose(t, result, got[result], want, conformance.Tolerance(precision))
 			}
 		})
 	}

@@ -7,4 +7,6 @@ import (
 	"github.com/purport/purport/internal/engine/device/cuda"
 )
 
-func openCUDA() (device.Device, error) { return cuda.New() }
+func openCUDA(p device.Precision) (device.Device, error) { return cuda.New(p) }
+
+func fastestCUDA() device.Precision { return cuda.Fastest() }

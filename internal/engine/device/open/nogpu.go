@@ -8,6 +8,8 @@ import (
 	"github.com/purport/purport/internal/engine/device"
 )
 
-func openCUDA() (device.Device, error) {
+func fastestCUDA() device.Precision { return device.Float32 }
+
+func openCUDA(device.Precision) (device.Device, error) {
 	return nil, errors.New("this is the CPU build of purport; for --device cuda, build the GPU binary with `make gpu` (see docs/gpu.md)")
 }

@@ -11,10 +11,10 @@ import (
 	"github.com/purport/purport/internal/threads"
 )
 
-// Options configure the CPU device. A card computes in float32.
+// Options configure a device. A card has no use for Threads.
 type Options struct {
 	Threads   int              // zero, or more than there are cores, means all cores
-	Precision device.Precision // float32 where the processor lacks the one asked for
+	Precision device.Precision // float32 where the hardware lacks the one asked for
 }
 
 // Device opens "cpu", which is also the meaning of "", or "cuda".
@@ -27,14 +27,17 @@ func Device(name string, o Options) (device.Device, error) {
 		}
 		return cpu.New(kernels, o.Precision, threads.Limit(o.Threads)), nil
 	case "cuda":
-		return openCUDA()
+		return openCUDA(o.Precision)
 	}
 	return nil, fmt.Errorf("there is no device %q; use cpu or cuda", name)
 }
 
 // Fastest returns the fastest precision of the named device.
 func Fastest(name string) device.Precision {
-	if kernels, err := kernel.Chosen(); name != "cuda" && err == nil && kernels.HasBFloat16() {
+	if name == "cuda" {
+		return fastestCUDA()
+	}
+	if kernels, err := kernel.Chosen(); err == nil && kernels.HasBFloat16() {
 		return device.BFloat16
 	}
 	return device.Float32

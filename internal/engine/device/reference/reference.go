@@ -22,6 +22,8 @@ func (plain) Upload(dst device.Matrix, src []float32) { copy(dst.Host, src) }
 
 func (plain) Download(dst []float32, src device.Matrix) { copy(dst, src.Host) }
 
+func (plain) DownloadLater(dst []float32, src device.Matrix) { copy(dst, src.Host) }
+
 func (plain) Freeze(content []float32, rows, cols int) device.Matrix {
 	return device.Matrix{Rows: rows, Cols: cols, Host: content}
 }

@@ -16,7 +16,15 @@ func TestDeviceOnALargeCard(t *testing.T) {
 
 func TestDeviceOnASmallCardInReverseOrder(t *testing.T) {
 	t.Parallel()
-	driver{"STANDIN_CARD=t4", "STANDIN_REVERSE=1"}.succeed(t, deviceTests, "-test.skip", "Widest|Cramped|Checkpoints")
+	driver{"STANDIN_CARD=t4", "STANDIN_REVERSE=1"}.succeed(t, deviceTests, "-test.skip", "Widest|Cramped|Checkpoints|Dock")
+}
+
+func TestStandInRefusesUnpinnedMemory(t *testing.T) {
+	t.Parallel()
+	o := driver{"STANDIN_TEST_FAULT=1"}.run(t, deviceTests, "-test.run", "UnpinnedMemory")
+	if o.status != 0 || !strings.Contains(o.stderr, "transfer touched memory that is not its own") {
+		t.Errorf("got status %d and\n%s", o.status, o)
+	}
 }
 
 // A mutation is a bug put into a copy of the sources.
@@ -50,31 +58,34 @@ func TestStandInCatchesBugs(t *testing.T) {
 		checks, want string
 	}{
 		"barrier removed": {
-			mutation{"sums.cu", "__syncthreads(); // the slabs are spent", ""}, "Linear", "of the largest element",
+			mutation{"sums.cuh", "__syncthreads(); // the slabs are spent", ""}, "^TestConformance$/Linear", "of the largest element",
+		},
+		"wide load that is not aligned": {
+			mutation{"tensor_sums.cu", "aligned && left >= 4", "left >= 4"}, "TensorProducts", "CUDA_ERROR_MISALIGNED_ADDRESS",
 		},
 		"barrier between blocks removed": {
-			mutation{"recur.cu", "pair.seek(r, step);\n      team.wait();", "pair.seek(r, step); __syncthreads();"}, "Recur/h=17", "of the largest element",
+			mutation{"recur.cu", "pair.seek(r, step);\n      team.wait();", "pair.seek(r, step); __syncthreads();"}, "^TestConformance$/Recur/h=17", "of the largest element",
 		},
 		"block that arrives before it has written": {
-			mutation{"team.cuh", "__syncthreads();\n    if (speaks)", "if (speaks)"}, "Recur/h=17", "of the largest element",
+			mutation{"team.cuh", "__syncthreads();\n    if (speaks)", "if (speaks)"}, "^TestConformance$/Recur/h=17", "of the largest element",
 		},
 		"barrier that some threads miss": {
-			mutation{"rows.cu", "__syncthreads();", "if (warp_id() < 2) __syncthreads();"}, "Accumulate", "not all threads reach",
+			mutation{"rows.cu", "__syncthreads();", "if (warp_id() < 2) __syncthreads();"}, "^TestConformance$/Accumulate", "not all threads reach",
 		},
 		"block that never arrives": {
-			mutation{"team.cuh", "if (speaks) __nv_atomic_add", "if (speaks && rank > 0) __nv_atomic_add"}, "Recur/h=17", "never arrives",
+			mutation{"team.cuh", "if (speaks) __nv_atomic_add", "if (speaks && rank > 0) __nv_atomic_add"}, "^TestConformance$/Recur/h=17", "never arrives",
 		},
 		"write just past the end": {
-			mutation{"rows.cu", "if (i < length(t.whole)) twin_of", "if (i <= length(t.whole)) twin_of"}, "Join", "wrote past the end of a",
+			mutation{"rows.cu", "if (i < length(t.whole)) twin_of", "if (i <= length(t.whole)) twin_of"}, "^TestConformance$/Join", "wrote past the end of a",
 		},
 		"write beyond the allocation": {
 			mutation{"rows.cu", "if (i < length(t.whole)) t.whole.data[i] = t.a.data[i] + t.b.data[i];", "t.whole.data[i] = 0;"},
-			"Add", "CUDA_ERROR_ILLEGAL_ADDRESS",
+			"^TestConformance$/Add", "CUDA_ERROR_ILLEGAL_ADDRESS",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			c.build(t).run(t, deviceTests, "-test.short", "-test.failfast", "-test.run", "Conformance/"+c.checks).wantFailure(t, c.want)
+			c.build(t).run(t, deviceTests, "-test.short", "-test.failfast", "-test.run", c.checks).wantFailure(t, c.want)
 		})
 	}
 }

@@ -11,3 +11,4 @@
 #include "rows.cu"
 #include "self_attention.cu"
 #include "sums.cu"
+#include "transfer.cu"

@@ -41,6 +41,7 @@ constexpr Error ERRORS[] = {
     DESCRIBED(CUDA_ERROR_NOT_FOUND, "named symbol not found"),
     DESCRIBED(CUDA_ERROR_NOT_SUPPORTED, "operation not supported"),
     DESCRIBED(CUDA_ERROR_ILLEGAL_ADDRESS, "an illegal memory access was encountered"),
+    DESCRIBED(CUDA_ERROR_MISALIGNED_ADDRESS, "misaligned address"),
     DESCRIBED(CUDA_ERROR_LAUNCH_TIMEOUT, "the launch timed out and was terminated"),
     DESCRIBED(CUDA_ERROR_LAUNCH_FAILED, "unspecified launch failure"),
     DESCRIBED(CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE, "too many blocks in cooperative launch"),

@@ -20,7 +20,7 @@ enum class State : uint8_t { ready, in_warp_barrier, in_block_barrier, polling, 
 
 struct Warp {
   // A thread may give its next value before the last has read the previous ones.
-  uint32_t values[2][WARP_SIZE];
+  alignas(void *) char trays[2][WARP_SIZE * MAX_EXCHANGED];
   unsigned round;
 };
 
@@ -61,9 +61,7 @@ void suspend(State state, int site) {
 // of the host goes to the handler that it had installed.
 void on_fault(int signal, siginfo_t *info, void *context) {
   if (!in_kernel) return host_handler.sa_sigaction(signal, info, context);
-  if (open_at(reinterpret_cast<uintptr_t>(info->si_addr))) return;
-  outcome = Outcome::illegal_address;
-  scheduler.resume();
+  if (!open_at(reinterpret_cast<uintptr_t>(info->si_addr))) fault(Outcome::illegal_address);
 }
 
 bool catch_faults() {
@@ -186,11 +184,13 @@ Outcome run(const Launch &launch) {
 
 void block_barrier(int site) { suspend(State::in_block_barrier, site); }
 
-const uint32_t *exchange(uint32_t value, int site) {
-  uint32_t *values = current->warp->values[current->warp->round % 2];
-  values[here.thread % WARP_SIZE] = value;
-  suspend(State::in_warp_barrier, site);
-  return values;
+void warp_barrier(int site) { suspend(State::in_warp_barrier, site); }
+
+void *warp_tray() { return current->warp->trays[current->warp->round % 2]; }
+
+void fault(Outcome cause) {
+  outcome = cause;
+  scheduler.resume();
 }
 
 void await_atomic() {

@@ -1,10 +1,13 @@
 // Runs a kernel's grid on the host, with a fiber for each thread.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string>
 #include <vector>
+
+#include "card.h"
 
 struct alignas(16) float4 {
   float x, y, z, w;
@@ -28,12 +31,12 @@ void poison_static_shared();
 struct Launch {
   const Kernel *kernel;
   unsigned blocks, threads;
-  size_t shared_bytes;
+  size_t shared_bytes, static_shared_bytes;
   bool cooperative;
   std::vector<char> arguments;
 };
 
-enum class Outcome : uint8_t { finished, illegal_address, divergent, stuck };
+enum class Outcome : uint8_t { finished, illegal_address, misaligned_address, divergent, stuck };
 
 // run keeps one block resident at a time, or all in a cooperative launch. Each
 // warp and each block runs as far ahead of the others as its barriers allow,
@@ -49,8 +52,28 @@ extern Place here;
 
 // site tells barriers apart: all who meet must be at the same one.
 void block_barrier(int site);
+void warp_barrier(int site);
+
+constexpr size_t MAX_EXCHANGED = 24; // bytes from each thread
+// warp_tray returns room for the values of the warp's next exchange.
+void *warp_tray();
+
 // exchange returns the values that the threads of the warp have given.
-const uint32_t *exchange(uint32_t value, int site);
+template <class Value> const Value *exchange(const Value &value, int site) {
+  static_assert(sizeof(std::array<Value, 1>) <= MAX_EXCHANGED);
+  auto *values = static_cast<Value *>(warp_tray());
+  values[here.thread % WARP_SIZE] = value;
+  warp_barrier(site);
+  return values;
+}
+
+// fault ends the launch.
+[[noreturn]] void fault(Outcome cause);
+void require_static_shared(const void *address, size_t bytes);
+inline void require_aligned(const void *address, size_t bytes) {
+  if (reinterpret_cast<uintptr_t>(address) % bytes != 0) fault(Outcome::misaligned_address);
+}
+
 // await_atomic yields if no atomic has been written since the thread last called it.
 void await_atomic();
 // wrote_atomic lets waiting blocks act on the write before this one does any more.

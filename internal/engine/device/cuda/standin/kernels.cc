@@ -1,8 +1,10 @@
 // The kernels' unchanged source, compiled for the host.
 #include "language.h"
 #include "memory.h"
+#include "tensor.h"
 
 #include "../kernels/kernels.cu"
+#include "../kernels/tensor.cu"
 
 // The linker marks the ends of the section.
 extern "C" char __start_static_shared[], __stop_static_shared[];
@@ -19,7 +21,16 @@ template <auto Function> constexpr Kernel describe(const char *name) {
 
 #define NAMED(kernel) describe<kernel>(#kernel)
 
+// A card reaches no memory of the host but what is pinned. This process would reach any.
+void checked_transfer(const Transfer t) {
+  for (const unsigned *side : {t.dst, t.src})
+    if (here.thread == 0 && !holds(reinterpret_cast<uintptr_t>(side), t.count * sizeof *side))
+      fault(Outcome::illegal_address);
+  transfer(t);
+}
+
 constexpr Kernel KERNELS[] = {
+    describe<checked_transfer>("transfer"),
     NAMED(gather),
     NAMED(add),
     NAMED(join),
@@ -40,6 +51,10 @@ constexpr Kernel KERNELS[] = {
     NAMED(self_attend),
     NAMED(self_queries_grad),
     NAMED(self_keys_grad),
+    NAMED(tensor_sums),
+    NAMED(tensor_self_attend),
+    NAMED(tensor_self_queries_grad),
+    NAMED(tensor_self_keys_grad),
 };
 
 } // namespace
@@ -48,6 +63,11 @@ const Kernel *find_kernel(const std::string &name) {
   for (const Kernel &kernel : KERNELS)
     if (name == kernel.name) return &kernel;
   return nullptr;
+}
+
+void require_static_shared(const void *address, size_t bytes) {
+  const char *first = static_cast<const char *>(address);
+  if (first < __start_static_shared || first + bytes > __stop_static_shared) fault(Outcome::illegal_address);
 }
 
 void poison_static_shared() { poison(__start_static_shared, __stop_static_shared - __start_static_shared); }

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 
 #include "card.h"
 #include "grid.h"
@@ -32,20 +31,20 @@ inline int __popc(unsigned x) { return __builtin_popcount(x); }
 inline int __ffs(int x) { return __builtin_ffs(x); }
 inline float __fmul_rn(float a, float b) { return a * b; }
 inline float __ldg(const float *address) { return *address; }
+inline float4 __ldg(const float4 *address) {
+  standin::require_aligned(address, sizeof(float4));
+  return *address;
+}
 
 inline void __syncthreads(int line = __builtin_LINE()) { standin::block_barrier(line); }
 
 // Only whole warps are supported, so the masks are not read.
 inline float __shfl_xor_sync(unsigned, float value, int distance, int line = __builtin_LINE()) {
-  uint32_t bits = 0;
-  std::memcpy(&bits, &value, sizeof bits);
-  const uint32_t *all = standin::exchange(bits, line);
-  std::memcpy(&value, &all[(threadIdx.x % standin::WARP_SIZE) ^ distance], sizeof value);
-  return value;
+  return standin::exchange(value, line)[(threadIdx.x % standin::WARP_SIZE) ^ distance];
 }
 
 inline unsigned __ballot_sync(unsigned, bool vote, int line = __builtin_LINE()) {
-  const uint32_t *all = standin::exchange(vote, line);
+  const uint32_t *all = standin::exchange<uint32_t>(vote, line);
   unsigned votes = 0;
   for (unsigned i = 0; i < standin::WARP_SIZE; i++) votes |= all[i] << i;
   return votes;

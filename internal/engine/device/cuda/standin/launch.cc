@@ -1,10 +1,10 @@
 // The driver's calls about modules and launches.
+#include "launch.h"
+
 #include <climits>
 #include <list>
 
 #include "card.h"
-#include "driver.h"
-#include "grid.h"
 #include "ptx.h"
 
 struct CUfunc_st {
@@ -37,30 +37,13 @@ void execute(const Launch &launch) {
     return;
   case Outcome::illegal_address:
     return lose_context(refuse(CUDA_ERROR_ILLEGAL_ADDRESS, name + " touched memory that is not its own"));
+  case Outcome::misaligned_address:
+    return lose_context(refuse(CUDA_ERROR_MISALIGNED_ADDRESS, name + " used an address that is not aligned"));
   case Outcome::divergent:
     return lose_context(refuse(CUDA_ERROR_LAUNCH_FAILED, name + " has a barrier that not all threads reach"));
   case Outcome::stuck:
     return lose_context(refuse(CUDA_ERROR_LAUNCH_TIMEOUT, name + " waits for a block that never arrives"));
   }
-}
-
-CUresult submit(CUfunction function, Launch launch, bool flat, CUstream stream, const void *arguments) {
-  const Entry &entry = function->entry;
-  if (!flat || launch.threads % WARP_SIZE != 0)
-    return refuse(CUDA_ERROR_NOT_SUPPORTED, "only one dimension and whole warps are emulated");
-  if (launch.blocks == 0 || launch.blocks > INT_MAX || launch.threads == 0 || launch.threads > entry.max_threads)
-    return refuse(CUDA_ERROR_INVALID_VALUE, entry.name + ": no such grid or block");
-  if (launch.shared_bytes > function->dynamic_shared_limit)
-    return refuse(CUDA_ERROR_INVALID_VALUE, entry.name + ": too much shared memory");
-  if (!arguments) return refuse(CUDA_ERROR_INVALID_VALUE, entry.name + ": no arguments");
-
-  record("launch " + entry.name);
-  if (++launch_count == settings().failing_launch)
-    return enqueue(stream, [] { lose_context(CUDA_ERROR_LAUNCH_FAILED); });
-  launch.kernel = function->kernel;
-  launch.arguments.assign(static_cast<const char *>(arguments),
-                          static_cast<const char *>(arguments) + entry.argument_bytes);
-  return enqueue(stream, [launch] { execute(launch); });
 }
 
 // argument_buffer reads cuLaunchKernel's extra, and returns null unless it
@@ -80,7 +63,54 @@ const void *argument_buffer(void **extra, size_t wanted_bytes) {
   return bytes == wanted_bytes ? buffer : nullptr;
 }
 
+CUresult launch_alone(const CUDA_KERNEL_NODE_PARAMS &parameters, bool cooperative, CUstream stream) {
+  ENTER_CONTEXT();
+  Launch launch{};
+  if (const CUresult status = prepare(launch, parameters, cooperative)) return status;
+  return start(launch, stream, "launch");
+}
+
 } // namespace
+
+CUresult prepare(Launch &launch, const CUDA_KERNEL_NODE_PARAMS &p, bool cooperative) {
+  if (const CUresult status = check_function(p.func)) return status;
+  const Entry &entry = p.func->entry;
+  if (p.gridDimY != 1 || p.gridDimZ != 1 || p.blockDimY != 1 || p.blockDimZ != 1 || p.blockDimX % WARP_SIZE != 0)
+    return refuse(CUDA_ERROR_NOT_SUPPORTED, "only one dimension and whole warps are emulated");
+  if (p.gridDimX == 0 || p.gridDimX > INT_MAX || p.blockDimX == 0 || p.blockDimX > entry.max_threads)
+    return refuse(CUDA_ERROR_INVALID_VALUE, entry.name + ": no such grid or block");
+  if (p.sharedMemBytes > p.func->dynamic_shared_limit)
+    return refuse(CUDA_ERROR_INVALID_VALUE, entry.name + ": too much shared memory");
+  if (!p.kernelParams == !p.extra || (cooperative && p.extra))
+    return refuse(CUDA_ERROR_INVALID_VALUE, "give either kernelParams or, unless cooperative, extra");
+  const auto *arguments =
+      static_cast<const char *>(p.extra ? argument_buffer(p.extra, entry.argument_bytes) : *p.kernelParams);
+  if (!arguments) return refuse(CUDA_ERROR_INVALID_VALUE, entry.name + ": no arguments");
+  launch = {p.func->kernel,
+            p.gridDimX,
+            p.blockDimX,
+            p.sharedMemBytes,
+            entry.static_shared,
+            cooperative,
+            {arguments, arguments + entry.argument_bytes}};
+  return check_resident(launch);
+}
+
+CUresult check_resident(const Launch &launch) {
+  if (!launch.cooperative) return CUDA_SUCCESS;
+  if (launch.static_shared_bytes != 0)
+    return refuse(CUDA_ERROR_NOT_SUPPORTED, "static shared memory is not emulated in cooperative launches");
+  return launch.blocks > static_cast<unsigned>(card()->multiprocessors) ? CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE
+                                                                        : CUDA_SUCCESS;
+}
+
+CUresult start(const Launch &launch, CUstream stream, const std::string &event) {
+  record(event + " " + launch.kernel->name);
+  if (++launch_count == settings().failing_launch)
+    return enqueue(stream, [] { lose_context(CUDA_ERROR_LAUNCH_FAILED); });
+  return enqueue(stream, [launch] { execute(launch); });
+}
+
 } // namespace standin
 
 using namespace standin;
@@ -129,23 +159,15 @@ CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute,
 CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
                         unsigned block_y, unsigned block_z, unsigned shared_bytes, CUstream stream, void **parameters,
                         void **extra) {
-  ENTER_CONTEXT();
-  if (const CUresult status = check_function(function)) return status;
-  if (!parameters == !extra) return refuse(CUDA_ERROR_INVALID_VALUE, "give either kernelParams or extra");
-  const void *arguments = extra ? argument_buffer(extra, function->entry.argument_bytes) : *parameters;
-  const bool flat = grid_y == 1 && grid_z == 1 && block_y == 1 && block_z == 1;
-  return submit(function, {nullptr, grid_x, block_x, shared_bytes, false, {}}, flat, stream, arguments);
+  return launch_alone(
+      {function, grid_x, grid_y, grid_z, block_x, block_y, block_z, shared_bytes, parameters, extra, {}, {}}, false,
+      stream);
 }
 
 CUresult cuLaunchCooperativeKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
                                    unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
                                    CUstream stream, void **parameters) {
-  ENTER_CONTEXT();
-  if (const CUresult status = check_function(function)) return status;
-  if (function->entry.static_shared != 0)
-    return refuse(CUDA_ERROR_NOT_SUPPORTED, "static shared memory is not emulated in cooperative launches");
-  if (grid_x > static_cast<unsigned>(card()->multiprocessors)) return CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE;
-  const bool flat = grid_y == 1 && grid_z == 1 && block_y == 1 && block_z == 1;
-  return submit(function, {nullptr, grid_x, block_x, shared_bytes, true, {}}, flat, stream,
-                parameters ? *parameters : nullptr);
+  return launch_alone(
+      {function, grid_x, grid_y, grid_z, block_x, block_y, block_z, shared_bytes, parameters, {}, {}, {}}, true,
+      stream);
 }

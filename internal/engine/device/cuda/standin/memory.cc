@@ -18,11 +18,14 @@ size_t page_size() { return static_cast<size_t>(sysconf(_SC_PAGESIZE)); }
 size_t round_up(size_t n, size_t step) { return (n + step - 1) / step * step; }
 
 struct Allocation {
-  explicit Allocation(size_t bytes) : asked(bytes), memory(bytes, ALIGNMENT) {}
+  Allocation(size_t bytes, Side side) : asked(bytes), side(side), memory(bytes, ALIGNMENT), open(side == Side::host) {
+    memory.set_open(open);
+  }
   size_t asked;
+  Side side;
   Fenced memory;
   Allocation *opened_before = nullptr;
-  bool open = false;
+  bool open;
 };
 
 std::map<uintptr_t, Allocation *> allocations;
@@ -57,20 +60,21 @@ void poison(void *begin, size_t bytes) {
   std::fill_n(static_cast<uint32_t *>(begin), bytes / sizeof(uint32_t), 0x7fedcba9);
 }
 
-uintptr_t allocate(size_t bytes) {
-  if (bytes > settings().memory - used) return 0;
-  auto *allocation = new Allocation(bytes);
-  allocation->memory.set_open(false);
-  used += bytes;
+uintptr_t allocate(size_t bytes, Side side) {
+  if (side == Side::card) {
+    if (bytes > settings().memory - used) return 0;
+    used += bytes;
+  }
+  auto *allocation = new Allocation(bytes, side);
   const auto address = reinterpret_cast<uintptr_t>(allocation->memory.begin());
   allocations[address] = allocation;
   return address;
 }
 
-bool release(uintptr_t address) {
+bool release(uintptr_t address, Side side) {
   const auto found = allocations.find(address);
-  if (found == allocations.end()) return false;
-  used -= found->second->asked;
+  if (found == allocations.end() || found->second->side != side) return false;
+  if (side == Side::card) used -= found->second->asked;
   delete found->second;
   allocations.erase(found);
   return true;

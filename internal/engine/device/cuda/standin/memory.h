@@ -1,4 +1,4 @@
-// Device memory: fenced by guard pages, and closed to the host.
+// Memory that the card can reach, fenced by guard pages. Its own is closed to the host.
 #pragma once
 
 #include <cstddef>
@@ -27,10 +27,12 @@ private:
 
 void poison(void *begin, size_t bytes);
 
+enum class Side : uint8_t { card, host };
+
 // allocate returns 0 where the card's memory does not suffice.
-uintptr_t allocate(size_t bytes);
-// release returns false unless an allocation starts at the address.
-bool release(uintptr_t address);
+uintptr_t allocate(size_t bytes, Side side);
+// release returns false unless an allocation on that side starts at the address.
+bool release(uintptr_t address, Side side);
 // holds reports whether the range lies within one allocation.
 bool holds(uintptr_t address, size_t bytes);
 

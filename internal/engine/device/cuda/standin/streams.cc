@@ -1,9 +1,7 @@
-// The driver's calls about streams and memory.
-#include <algorithm>
-#include <cstring>
+// The driver's calls about streams, events and memory. It has no copies:
+// purport's go through a kernel, which must stay within pinned memory.
 #include <deque>
 #include <set>
-#include <vector>
 
 #include "card.h"
 #include "driver.h"
@@ -11,32 +9,36 @@
 
 struct CUstream_st {
   std::deque<std::function<void()>> pending;
+  size_t done = 0;
+};
+
+struct CUevent_st {
+  CUstream stream = nullptr;
+  size_t place = 0; // the stream's work before the event
 };
 
 namespace standin {
 namespace {
 
 std::set<CUstream> streams;
+std::set<CUevent> events;
 size_t allocation_count;
 
 CUresult check_stream(CUstream stream) {
   return streams.count(stream) ? CUDA_SUCCESS : refuse(CUDA_ERROR_INVALID_HANDLE, "not a live stream");
 }
 
-CUresult drain(CUstream stream) {
-  for (; !stream->pending.empty() && context_status() == CUDA_SUCCESS; stream->pending.pop_front())
-    stream->pending.front()();
-  return context_status();
+CUresult check_event(CUevent event) {
+  return events.count(event) ? CUDA_SUCCESS : refuse(CUDA_ERROR_INVALID_HANDLE, "not a live event");
 }
 
-// enqueue_access queues work on a range of device memory.
-CUresult enqueue_access(CUstream stream, CUdeviceptr address, size_t bytes, const std::function<void(char *)> &work) {
-  if (!holds(address, bytes)) return refuse(CUDA_ERROR_INVALID_VALUE, "the range is not within one allocation");
-  return enqueue(stream, [=] {
-    if (!open_at(address)) return lose_context(refuse(CUDA_ERROR_ILLEGAL_ADDRESS, "memory was freed while in use"));
-    work(reinterpret_cast<char *>(address));
-    close_all();
-  });
+// drain runs a stream's work until so much of it is done, and no further.
+CUresult drain(CUstream stream, size_t until = SIZE_MAX) {
+  for (; stream->done < until && !stream->pending.empty() && context_status() == CUDA_SUCCESS; stream->done++) {
+    stream->pending.front()();
+    stream->pending.pop_front();
+  }
+  return context_status();
 }
 
 } // namespace
@@ -79,7 +81,7 @@ CUresult cuMemAlloc(CUdeviceptr *address, size_t bytes) {
   if (bytes == 0) return refuse(CUDA_ERROR_INVALID_VALUE, "an allocation of no bytes");
   record("allocate");
   const size_t failing = settings().failing_allocation;
-  *address = failing != 0 && ++allocation_count >= failing ? 0 : allocate(bytes);
+  *address = failing != 0 && ++allocation_count >= failing ? 0 : allocate(bytes, Side::card);
   return *address ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
 }
 
@@ -87,27 +89,49 @@ CUresult cuMemAlloc(CUdeviceptr *address, size_t bytes) {
 CUresult cuMemFree(CUdeviceptr address) {
   ENTER_CONTEXT();
   record("free");
-  return release(address) ? CUDA_SUCCESS : refuse(CUDA_ERROR_INVALID_VALUE, "no allocation starts there");
+  return release(address, Side::card) ? CUDA_SUCCESS : refuse(CUDA_ERROR_INVALID_VALUE, "no allocation starts there");
 }
 
-CUresult cuMemcpyHtoDAsync(CUdeviceptr dst, const void *src, size_t bytes, CUstream stream) {
+CUresult cuMemAllocHost(void **address, size_t bytes) {
   ENTER_CONTEXT();
-  record("upload");
-  // Pageable memory is staged before the call returns.
-  const std::vector<char> staged(static_cast<const char *>(src), static_cast<const char *>(src) + bytes);
-  return enqueue_access(stream, dst, bytes, [=](char *memory) { std::memcpy(memory, staged.data(), bytes); });
+  if (bytes == 0) return refuse(CUDA_ERROR_INVALID_VALUE, "an allocation of no bytes");
+  record("pin");
+  *address = reinterpret_cast<void *>(allocate(bytes, Side::host));
+  return CUDA_SUCCESS;
 }
 
-CUresult cuMemcpyDtoHAsync(void *dst, CUdeviceptr src, size_t bytes, CUstream stream) {
+CUresult cuMemFreeHost(void *address) {
   ENTER_CONTEXT();
-  record("download");
-  return enqueue_access(stream, src, bytes, [=](char *memory) { std::memcpy(dst, memory, bytes); });
+  record("unpin");
+  const bool released = release(reinterpret_cast<uintptr_t>(address), Side::host);
+  return released ? CUDA_SUCCESS : refuse(CUDA_ERROR_INVALID_VALUE, "no pinned memory starts there");
 }
 
-CUresult cuMemsetD32Async(CUdeviceptr dst, unsigned value, size_t count, CUstream stream) {
+CUresult cuEventCreate(CUevent *event, unsigned) {
   ENTER_CONTEXT();
-  if (dst % sizeof value != 0) return refuse(CUDA_ERROR_INVALID_VALUE, "the address is not aligned");
-  record("fill");
-  return enqueue_access(stream, dst, count * sizeof value,
-                        [=](char *memory) { std::fill_n(reinterpret_cast<unsigned *>(memory), count, value); });
+  events.insert(*event = new CUevent_st);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuEventRecord(CUevent event, CUstream stream) {
+  ENTER_CONTEXT();
+  if (const CUresult status = check_event(event)) return status;
+  if (const CUresult status = check_stream(stream)) return status;
+  *event = {stream, stream->done + stream->pending.size()};
+  return CUDA_SUCCESS;
+}
+
+CUresult cuEventSynchronize(CUevent event) {
+  ENTER_CONTEXT();
+  if (const CUresult status = check_event(event)) return status;
+  record("catch up");
+  return streams.count(event->stream) ? drain(event->stream, event->place) : CUDA_SUCCESS;
+}
+
+CUresult cuEventDestroy(CUevent event) {
+  ENTER_CONTEXT();
+  if (const CUresult status = check_event(event)) return status;
+  events.erase(event);
+  delete event;
+  return CUDA_SUCCESS;
 }
