@@ -115,11 +115,11 @@ func allowSharedMemory(f cu.Function, bytes int) error {
 
 // allocatePinned returns memory of the host that kernels can reach at the same address.
 func allocatePinned(words int) ([]float32, error) {
-	var memory unsafe.Pointer
-	if err := asError(C.cuMemAllocHost(&memory, C.size_t(words*wordSize))); err != nil {
+	memory := new(unsafe.Pointer)
+	if err := asError(C.cuMemAllocHost(memory, C.size_t(words*wordSize))); err != nil {
 		return nil, err
 	}
-	return unsafe.Slice((*float32)(memory), words), nil
+	return unsafe.Slice((*float32)(*memory), words), nil
 }
 
 // freePinned fails only with the context, which the next call reports.
@@ -142,29 +142,30 @@ type graph struct {
 }
 
 func (g *graph) create() error {
-	var definition C.CUgraph
-	err := asError(C.cuGraphCreate(&definition, 0))
+	definition := new(C.CUgraph)
+	err := asError(C.cuGraphCreate(definition, 0))
 	if err == nil {
-		g.definition = definition
+		g.definition = *definition
 	}
 	return err
 }
 
 func (g *graph) appendNode(l launch, arguments []byte) error {
-	var node, last C.CUgraphNode
+	var last C.CUgraphNode
 	if len(g.nodes) > 0 {
 		last = g.nodes[len(g.nodes)-1]
 	}
-	err := asError(C.add_node(&node, g.definition, last, l.forDriver(), unsafe.Pointer(&arguments[0])))
-	g.nodes = append(g.nodes, node)
+	node := new(C.CUgraphNode)
+	err := asError(C.add_node(node, g.definition, last, l.forDriver(), unsafe.Pointer(&arguments[0])))
+	g.nodes = append(g.nodes, *node)
 	return err
 }
 
 func (g *graph) instantiate() error {
-	var executable C.CUgraphExec
-	err := asError(C.cuGraphInstantiateWithFlags(&executable, g.definition, 0))
+	executable := new(C.CUgraphExec)
+	err := asError(C.cuGraphInstantiateWithFlags(executable, g.definition, 0))
 	if err == nil {
-		g.executable = executable
+		g.executable = *executable
 	}
 	return err
 }

@@ -39,9 +39,9 @@ func New(precision device.Precision) (device.Device, error) {
 		precision = device.Float32
 	}
 	s := c.newStream(precision)
-	if s.err != nil {
+	if err := s.err; err != nil {
 		s.Close()
-		return nil, s.err
+		return nil, err
 	}
 	return s, nil
 }

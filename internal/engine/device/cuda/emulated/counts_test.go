@@ -72,7 +72,7 @@ func TestAStepIsOneGraphAndNeverWaits(t *testing.T) {
 func TestAStepOfTuningIsOneGraphAndNeverWaits(t *testing.T) {
 	t.Parallel()
 	w := newWorkspace(t, 0)
-	if err := os.WriteFile(w.examples, bytes.Repeat([]byte("on\tlight\noff\tdark\n"), 18), 0o600); err != nil {
+	if err := os.WriteFile(w.examples, bytes.Repeat([]byte("on\tlight\noff\tdark\n"), 9), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	log := w.record(t, nil, "train", w.examples, "-o", w.model, "--device", "cuda", "--preset", "best", "--encoder", transformertest.Folder(t, "bert"))

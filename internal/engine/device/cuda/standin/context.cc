@@ -70,11 +70,6 @@ void lose_context(CUresult cause) { primary.failure = cause; }
 
 CUresult context_status() { return primary.failure; }
 
-CUresult refuse(CUresult code, const std::string &why) {
-  std::fprintf(stderr, "stand-in driver: %s\n", why.c_str());
-  return code;
-}
-
 void record(const std::string &event) {
   static const int file = open(settings().log.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
   if (file >= 0) dprintf(file, "%s\n", event.c_str());

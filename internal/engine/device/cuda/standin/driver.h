@@ -10,6 +10,7 @@
 #include <cuda.h>
 #pragma GCC visibility pop
 
+#include <cstdio>
 #include <functional>
 #include <mutex>
 #include <string>
@@ -31,7 +32,10 @@ void lose_context(CUresult cause);
 CUresult context_status();
 
 // refuse prints why a call fails, which the real driver leaves one to guess.
-CUresult refuse(CUresult code, const std::string &why);
+inline CUresult refuse(CUresult code, const std::string &why) {
+  std::fprintf(stderr, "stand-in driver: %s\n", why.c_str());
+  return code;
+}
 
 // record adds a line to the file that STANDIN_LOG names.
 void record(const std::string &event);

@@ -86,10 +86,10 @@ CUresult cuGraphInstantiate(CUgraphExec *executable, CUgraph graph, unsigned lon
   if (flags != 0) return CUDA_ERROR_NOT_SUPPORTED;
   record("instantiate");
   executables.insert(*executable = new CUgraphExec_st{graph, {}});
-  auto &nodes = (*executable)->nodes;
+  std::multimap<int, CUgraphNode> by_depth;
   for (auto node = graph->nodes.rbegin(); node != graph->nodes.rend(); ++node)
-    nodes.emplace_back(node->get(), (*node)->launch);
-  std::stable_sort(nodes.begin(), nodes.end(), [](auto &a, auto &b) { return a.first->depth < b.first->depth; });
+    by_depth.emplace((*node)->depth, node->get());
+  for (const auto &[depth, node] : by_depth) (*executable)->nodes.emplace_back(node, node->launch);
   return CUDA_SUCCESS;
 }
 
