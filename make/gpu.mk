@@ -23,7 +23,7 @@ SYSROOT      := $(TOOLS)/sysroot/$(shell uname -m)-conda-linux-gnu/sysroot
 SYSROOT_FLAGS = $(if $(OWN_TOOLKIT),,--sysroot=$(SYSROOT) -B$(SYSROOT)/usr/lib64 -L$(SYSROOT)/usr/lib64 -idirafter /usr/include)
 
 CUDA_TARGET = $(CUDA)/targets/$(subst aarch64,sbsa,$(shell uname -m))-linux
-GPU_ENV     = CGO_ENABLED=1 CGO_LDFLAGS="$(SYSROOT_FLAGS) -L$(CUDA_TARGET)/lib/stubs" \
+GPU_ENV     = OLDEST_GLIBC=$(OLDEST_GLIBC) CGO_ENABLED=1 CGO_LDFLAGS="$(SYSROOT_FLAGS) -L$(CUDA_TARGET)/lib/stubs" \
 	CGO_CFLAGS="$(SYSROOT_FLAGS) -O2 -Wno-deprecated-declarations -I$(CURDIR)/$(CUDA_DIR)/include -I$(CUDA_TARGET)/include"
 
 KERNEL_SOURCES  := $(CUDA_DIR)/arguments.h $(wildcard $(CUDA_DIR)/kernels/*.cu $(CUDA_DIR)/kernels/*.cuh)
@@ -71,13 +71,15 @@ $(GPU_BUILD)/cuda.test: cuda-headers
 	$(GPU_ENV) $(GO) test -tags gpu -c -o $@ ./$(CUDA_DIR)
 
 gpu-test: gpu-test-ptx gpu $(GPU_BUILD)/cuda.test $(STANDIN)/libcuda.so.1
+	$(if $(OWN_TOOLKIT),,scripts/glibc-check.sh $(OLDEST_GLIBC) bin/purport-gpu)
 	STANDIN_BUILD="$(CXX) $(STANDIN_FLAGS)" $(GO) test -tags gpu -count 1 -timeout 30m $(GPU_TEST_FLAGS) ./$(CUDA_DIR)/emulated
 
 gpu-test-cuda13:
 	@scripts/conda-env.sh "$(TOOLS)/cuda13" cuda-version=13.0 cuda-driver-dev cuda-cudart-dev
 	$(MAKE) CUDA="$(TOOLS)/cuda13" GPU_BUILD=build/cuda13 build/cuda13/cuda.test
 
-# One folder that a machine with a card can run, with no Go and no network.
+# One folder that a machine with a card can run, with no Go and no network. Where
+# there is a card it is run at once, as in: make gpu-check GPU_CHECK_FLAGS="--python PATH"
 gpu-check: gpu $(GPU_BUILD)/cuda.test
 	@test -f "$(GPU_DATA)/geo/test.tsv" -a -f "$(GPU_DATA)/atis/test.tsv" || \
 		{ echo "no GEO or ATIS in $(GPU_DATA); run purport data fetch geo atis, or set GPU_DATA" >&2; exit 1; }
@@ -86,12 +88,13 @@ gpu-check: gpu $(GPU_BUILD)/cuda.test
 	for set in geo atis; do \
 		install -D -m 644 -t $(GPU_CHECK)/data/$$set "$(GPU_DATA)/$$set/train.tsv" "$(GPU_DATA)/$$set/test.tsv" || exit; \
 	done
-	cp bench/torch_peer.py scripts/gpu_check.py $(GPU_CHECK)
+	cp bench/torch_peer.py bench/tuning_peer.py scripts/gpu_check.py scripts/invented_encoder.py $(GPU_CHECK)
 	install -D -s -t $(GPU_CHECK)/programs bin/purport-gpu $(GPU_BUILD)/cuda.test
 	tar -czf $(GPU_CHECK)/programs.tar.gz --exclude docs --exclude include \
 		-C $(GPU_CHECK)/programs . -C "$(TOOLS)/sanitizer" compute-sanitizer
 	rm -r $(GPU_CHECK)/programs
 	@echo "On the machine with the card, run $(GPU_CHECK)/gpu_check.py ($$(du -sm $(GPU_CHECK) | cut -f 1) MiB in all)."
+	@if nvidia-smi -L >/dev/null 2>&1; then $(GPU_CHECK)/gpu_check.py $(GPU_CHECK_FLAGS); fi
 
 cuda-tools:
 	@scripts/conda-env.sh "$(CUDA_TOOLS)" cuda-version=12.9 cuda-nvcc-tools=12.9.86 cuda-nvcc-impl=12.9.86 \
@@ -107,5 +110,5 @@ lint-gpu: lint-tools cuda-headers
 	$(GPU_ENV) $(GO) vet -tags gpu ./internal/engine/device/...
 	$(GPU_ENV) "$(LINT)/golangci-lint" run --allow-serial-runners --build-tags gpu ./$(CUDA_DIR)/... ./internal/engine/device/open
 	"$(TOOLS)/clang/bin/clang-format" --dry-run --Werror $(KERNEL_SOURCES) $(STANDIN_HEADERS) $(STANDIN_SOURCES)
-	"$(TOOLS)/clang/bin/clang-tidy" --quiet $(STANDIN_SOURCES) -- -std=c++17 -isystem $(CUDA_TARGET)/include \
-		--gcc-install-dir=$(dir $(shell $(CXX) -print-libgcc-file-name)) --sysroot=/
+	printf '%s\n' $(STANDIN_SOURCES) | xargs -P 2 -I FILE "$(TOOLS)/clang/bin/clang-tidy" --quiet FILE -- \
+		-std=c++17 -isystem $(CUDA_TARGET)/include --gcc-install-dir=$(dir $(shell $(CXX) -print-libgcc-file-name)) --sysroot=/

@@ -2,7 +2,7 @@
 # Usage: dist.sh VERSION OS/ARCH...
 # Builds an archive and a wheel for each platform in dist/, and lists all of
 # that version in dist/SHA256SUMS. ARCH-gpu is the GPU build, which has no wheel,
-# and for which make sets the C flags. PYTHON must have hatchling.
+# and for which make sets the C flags and OLDEST_GLIBC. PYTHON must have hatchling.
 set -euo pipefail
 shopt -s nullglob
 cd "$(dirname "$0")/.."
@@ -24,7 +24,9 @@ for platform; do
 	fi
 	CGO_ENABLED=$cgo GOOS=$os GOARCH=${arch%-gpu} "${GO:-go}" build -trimpath -tags "$tags" \
 		-ldflags "-s -w -X main.release=$version" -o "$output" ./cmd/purport
-	if [[ $arch != *-gpu ]]; then
+	if [[ $arch == *-gpu ]]; then
+		scripts/glibc-check.sh "$OLDEST_GLIBC" "$output"
+	else
 		binaries=("$output"*)
 		(cd python && PURPORT_WHEEL_BINARY=${binaries[0]} PURPORT_WHEEL_PLATFORM=$platform \
 			PURPORT_WHEEL_VERSION=$version "${PYTHON:-python3}" -m hatchling build --target wheel --directory "$stage")
