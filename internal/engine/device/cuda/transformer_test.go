@@ -15,6 +15,7 @@ import (
 	"github.com/purport/purport/internal/engine/device"
 	"github.com/purport/purport/internal/engine/device/conformance"
 	"github.com/purport/purport/internal/engine/device/open"
+	"github.com/purport/purport/internal/engine/device/reference"
 	"github.com/purport/purport/internal/engine/graph"
 	"github.com/purport/purport/internal/engine/optimise"
 	"github.com/purport/purport/internal/files/tensorfile"
@@ -68,18 +69,39 @@ func embedded(t *testing.T, folder string, o encoder.Options, sentences ...strin
 	return vectors
 }
 
-func TestVectorsMatchTheCPU(t *testing.T) {
+// referenceVectors multiplies by rounded weights as the card does, in floats. The CPU
+// device would round their other factor too.
+func referenceVectors(t *testing.T, folder string, inBytes bool, sentences []string) (vectors [][]float32) {
+	t.Helper()
+	m, err := transformer.Read(folder)
+	if err != nil {
+		t.Fatal(err)
+	}
+	frozen, err := m.Freeze(reference.New(), inBytes)
+	if err != nil {
+		t.Fatal(err)
+	}
+	encoded, err := frozen.NewReader(reference.New()).Read(sentences)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, e := range encoded {
+		vectors = append(vectors, e.Vector)
+	}
+	return vectors
+}
+
+func TestVectorsMatchTheReference(t *testing.T) {
 	// The last is cut at the model's length. The second fills more than one tile, and follows another in its batch.
 	sentences := []string{"", strings.Repeat("q z ", 20), "turn on the light", strings.Repeat("x y z ", 15), strings.Repeat("a b ", 100)}
 	for _, architecture := range architectures {
 		folder := transformertest.Folder(t, architecture)
-		// With int8 the CPU may round what the weights multiply, and the card does not.
-		for precision, share := range map[string]float64{"f32": 1e-5, "int8": 3e-4} {
+		for _, precision := range []string{"f32", "int8"} {
 			t.Run(architecture+"/"+precision, func(t *testing.T) {
 				onCard := encoder.Options{Device: "cuda", Precision: precision, Threads: 2}
 				got := embedded(t, folder, onCard, sentences...)
-				for i, want := range embedded(t, folder, encoder.Options{Precision: precision}, sentences...) {
-					wantClose(t, fmt.Sprint("vector ", i), got[i], want, share)
+				for i, want := range referenceVectors(t, folder, precision == "int8", sentences) {
+					wantClose(t, fmt.Sprint("vector ", i), got[i], want, 1e-5)
 				}
 				if alone := embedded(t, folder, onCard, sentences[1]); !slices.Equal(alone[0], got[1]) {
 					t.Error("a vector depends on the other sentences")
