@@ -69,6 +69,8 @@ func TestSlipsAndCourtesiesCostNothing(t *testing.T) {
 		"turn of the Kitchn lights":                                {{Typed: "of", Read: "off"}, {Typed: "Kitchn", Read: "kitchen"}},
 		"turnoff the kitchen lihgts":                               {{Typed: "turnoff", Read: "turn off"}, {Typed: "lihgts", Read: "lights"}},
 		"so, erm, turn off the kitchen lights for me, thanks":      {},
+		"oh and turn off the kitchen lights":                       {},
+		"do me a favour and turn off the kitchen lights":           {},
 		"would you be so kind as to switch the kitchen lights off": {},
 	} {
 		r := parseHome(t, sentence, model.Options{})

@@ -82,7 +82,7 @@ func (w *wording) dropFillers(m *slips.Mender) {
 	named := m.InNames(w.tokens)
 	for _, run := range slices.Backward(runs) {
 		// Known words in a new order are as strange to a network as new ones.
-		strange := m.Count(words[run.From]) == 0
+		strange := m.Count(words[run.From]) == 0 || run.Opener && !m.Follows(slips.Edge, words[run.From])
 		for i := run.From + 1; i < run.To; i++ {
 			strange = strange || !m.Follows(words[i-1], words[i])
 		}

@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -174,5 +175,20 @@ func (c *Codec) statement(s *pipeline.Sentence, symbols []string, outline confid
 			p.Pairings = append(p.Pairings, pairing)
 		}
 	}
+	if head := repeater(notation.Trees(symbols)); head != "" && c.Pipeline.Tools == nil {
+		p.Pairings = append(p.Pairings, [2]string{head, "one thing twice"})
+	}
 	return p
+}
+
+// repeater returns the head of a node that has nothing but one subtree twice, or "".
+func repeater(trees []notation.Tree) string {
+	for _, t := range trees {
+		if len(t.Items) == 3 && !t.Items[1].IsAtom() && reflect.DeepEqual(t.Items[1], t.Items[2]) {
+			return t.Head()
+		} else if head := repeater(t.Items); head != "" {
+			return head
+		}
+	}
+	return ""
 }

@@ -129,7 +129,7 @@ func (r *Reader) pass(texts []Encoded) {
 	r.pieces.Upload(r.pieceRows)
 	r.positions.Upload(r.positionRows)
 	r.embedding.Forward()
-	r.embedded.Download(r.states[0][from:to])
+	r.embedded.DownloadLater(r.states[0][from:to])
 
 	r.input.Set(r.embedded.Matrix())
 	for layer, matrices := range r.frozen.layers[:len(r.states)-1] {
@@ -137,7 +137,7 @@ func (r *Reader) pass(texts []Encoded) {
 			w.Set(matrices[i])
 		}
 		r.layer.Forward()
-		r.output.Download(r.states[layer+1][from:to])
+		r.output.DownloadLater(r.states[layer+1][from:to])
 		// A layer has done with its input before its last Op writes the output.
 		r.input.Set(r.output.Matrix())
 	}

@@ -71,7 +71,11 @@ var requests = sync.OnceValue(func() map[string]bool {
 })
 
 // A Run is the words from one up to another.
-type Run struct{ From, To int }
+type Run struct {
+	From, To int
+	// Opener says that its words mean something else later in a sentence, as "and" does.
+	Opener bool
+}
 
 // Courtesies returns the fillers and courtesies among some normalised words, in order.
 func Courtesies(words []string) (runs []Run) {
@@ -82,7 +86,7 @@ func Courtesies(words []string) (runs []Run) {
 			length = max(length, requestAt(words[i:]))
 		}
 		if opening = opening && length > 0; length > 0 {
-			runs = append(runs, Run{i, i + length})
+			runs = append(runs, Run{i, i + length, opening && phraseAt(words[i:], false) == 0})
 			i += length - 1
 		}
 	}

@@ -200,6 +200,9 @@ func (l *Ledger) leads(p *Parse, word int) bool {
 		return isPlain(w) && e.known() && e.weightOn(root) >= specific*e.count
 	}
 	next := p.Words[word+1]
+	if next.Text == "to" && word+2 < len(p.Words) { // "pretend to unlock"
+		next = p.Words[word+2]
+	}
 	return isPlain(next) && (next.Text == "the" || !l.Follows(slips.Edge, next.Stem)) && slices.ContainsFunc(p.Words[word+1:], decides)
 }
 
