@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/purport/purport/data"
+	"github.com/purport/purport/finetune"
 	"github.com/purport/purport/internal/language/doubt"
 	"github.com/purport/purport/internal/sample"
 	"github.com/purport/purport/internal/testkit"
@@ -114,6 +115,30 @@ func TestExamplesThatHaveNegationsUseThem(t *testing.T) {
 	wantSure(t, mustParse(t, m, "please do not send me news"), "unsubscribe")
 	wantSure(t, mustParse(t, m, "did you send me bills"), "history")
 	wantSure(t, mustParse(t, m, "please send me alerts"), "subscribe")
+}
+
+func TestAToolWithoutArgumentsTakesTheNumbersThatItsExamplesHave(t *testing.T) {
+	const roll, flip = `{"name":"roll","arguments":{}}`, `{"name":"flip","arguments":{}}`
+	var tools []data.Tool
+	for _, name := range []string{"roll", "flip"} {
+		tools = append(tools, data.Tool{Name: name, Description: name + " it"})
+	}
+	m, _, err := train.Train(t.Context(), examplesOf("roll the dice = "+roll, "roll a dice = "+roll, "flip the coin = "+flip, "flip a coin = "+flip),
+		train.Options{Tools: tools, Decoder: "memory"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	lessons, _, err := finetune.TeachExamples(t.Context(), m, nil, examplesOf("roll the 6 sided dice = "+roll), finetune.Options{})
+	if err == nil {
+		m, err = lessons.Apply(m)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantDoubt(t, mustParse(t, m, "flip the coin 20"), doubt.UnusedWords, "20")
+	if r := mustParse(t, m, "roll a 20 sided dice"); slices.ContainsFunc(r.Doubts, func(d model.Doubt) bool { return slices.Contains(d.Words, "20") }) {
+		t.Errorf("got %+v", r)
+	}
 }
 
 func TestOffTopicExamples(t *testing.T) {

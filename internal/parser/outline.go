@@ -139,7 +139,7 @@ func (c *Codec) statement(s *pipeline.Sentence, symbols []string, outline confid
 			_, w.Number = number.At([]text.Token{{Word: first}})
 		}
 		if c.Pipeline.Tools != nil && w.Number && w.Role == confidence.Plain && first != "one" && first != "first" && first != "second" {
-			w.Role = confidence.Ignored
+			w.Role, w.Spare = confidence.Ignored, c.takesNothing(symbols)
 		}
 		p.Words[i] = w
 	}
@@ -179,6 +179,15 @@ func (c *Codec) statement(s *pipeline.Sentence, symbols []string, outline confid
 		p.Pairings = append(p.Pairings, [2]string{head, "one thing twice"})
 	}
 	return p
+}
+
+// takesNothing reports whether a form is one call of a tool that has no arguments.
+func (c *Codec) takesNothing(symbols []string) bool {
+	if len(symbols) != 3 {
+		return false
+	}
+	t := c.Pipeline.Tools.ToolOf(symbols[1])
+	return t != nil && len(t.Slots) == 0
 }
 
 // repeater returns the head of a node that has nothing but one subtree twice, or "".

@@ -124,7 +124,9 @@ func (l *Ledger) Audit(p *Parse, understood bool) Audit {
 			}
 			continue
 		case t.kind == Ignored:
-			find(Ignored, t.word, "")
+			if !t.marked() || !l.explains(numbers, e) {
+				find(Ignored, t.word, "")
+			}
 			continue
 		case t.kind == Misplaced && !e.known() && l.opposes(t.key, numbers):
 			find(Negation, t.word, "")

@@ -24,6 +24,8 @@ type Word struct {
 	Text, Stem string
 	Role       confidence.Role
 	Number     bool
+	// Spare says that it is a number, and the form has no place for any value.
+	Spare bool
 	// Trained says that a lesson gave the network a meaning for it, which no ledger knows.
 	Trained bool
 }
@@ -74,6 +76,8 @@ func (p *Parse) terms() []term {
 		courteous := len(courtesies) > 0 && courtesies[0].From <= i
 		mark := func(key string, marked Kind) { terms, kind = append(terms, term{" " + key, i, marked}), free }
 		switch {
+		case w.Spare:
+			mark("spare #", Ignored)
 		case w.Role == confidence.Ignored:
 			kind = Ignored
 		case w.Role != confidence.Plain, w.Trained, courteous, class == wordclass.Light:

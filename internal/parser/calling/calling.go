@@ -141,9 +141,11 @@ func (c *Caller) heads(votes map[string]float32) []string {
 // command returns the meanings of words that are one command, in order.
 func (c *Caller) command(w Witness, s *calls.Sentence, votes map[string]float32, wanted int) (commands []Command) {
 	const mostHeads, margin = 3, 0.3 // each costs a solve
+	// Tools with no vote would outweigh the leader by their number, and hide whether it has a rival.
+	const mostRivals = 8
 	heads, total, phrases := c.heads(votes), 0.0, newPhrases(w, s)
 	var leadingFit float32
-	for i, head := range heads {
+	for i, head := range heads[:min(len(heads), mostRivals)] {
 		score := headSharpness * (votes[head] - votes[heads[0]])
 		if i >= mostHeads || i >= wanted && score < -headSharpness*margin {
 			total += math.Exp(float64(score))

@@ -56,7 +56,7 @@ func (r Recall) Fit(cases []RecallCase) Recall {
 // FitWhileLearning is Fit for the sentences that a model has handed on, and errs low on purpose.
 // They say little of those that it is sure of, and what it answers itself it never learns from.
 func (r Recall) FitWhileLearning(cases []RecallCase) Recall {
-	const caution, half = 1.3, 50
+	const caution, half = 0.7, 50
 	n, fitted := float64(len(cases)), r.Fit(cases)
 	fitted[0] -= caution * n / (n + half)
 	return fitted
