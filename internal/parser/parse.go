@@ -84,7 +84,8 @@ func (p *Parser) Parse(sentence string, o Options) ([]Hypothesis, error) {
 	reworded, lessons, err := p.Reword(sentence, o.Lexicons)
 	if err != nil {
 		return nil, err
-	} else if reworded != sentence && p.holds(sentence, o.Lexicons) { // an example goes before any rule
+	}
+	if reworded != sentence && p.holds(sentence, o.Lexicons) { // an example goes before any rule
 		reworded, lessons = sentence, nil
 	} else if reworded != sentence {
 		if p, taught = p.literally(reworded, o); taught != nil {
@@ -106,7 +107,7 @@ func (p *Parser) Parse(sentence string, o Options) ([]Hypothesis, error) {
 
 func (p *Parser) parseAsWorded(sentence string, o Options) ([]Hypothesis, error) {
 	dated, ambiguous := p.contents.Pipeline.DatesIn(sentence, o.Turn, o.Dates)
-	lexicons := append(dated, o.Lexicons...)
+	lexicons := slices.Concat(dated, o.Lexicons)
 	w, err := p.word(sentence, lexicons)
 	if err != nil {
 		return nil, err

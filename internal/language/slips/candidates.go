@@ -44,7 +44,7 @@ func (s *sentence) candidates(i int, yield func(candidate)) {
 	}
 	if !unknown {
 		// Of real words, only a doubled last letter is told by its neighbours: "turn of the light".
-		if last := typed[len(typed)-1]; s.names[i] == 0 && 'a' <= last && last <= 'z' && !(s.Follows(s.neighbour(i-1), typed) && s.Follows(typed, s.neighbour(i+1))) {
+		if last := typed[len(typed)-1]; s.names[i] == 0 && 'a' <= last && last <= 'z' && (!s.Follows(s.neighbour(i-1), typed) || !s.Follows(typed, s.neighbour(i+1))) {
 			one(typed+string(last), usual)
 		}
 		return

@@ -14,7 +14,10 @@ import (
 )
 
 // Name stands for any name or number, and Edge for a sentence's ends, among a word's neighbours.
-const Name, Edge = "<>", ""
+const (
+	Name = "<>"
+	Edge = ""
+)
 
 // A Mender is what a model knows of words.
 type Mender struct {
@@ -136,11 +139,12 @@ func (c candidate) rank() int { return 2*(c.fit+c.before+c.after+c.replaces) - i
 // weigh completes a candidate, and reports whether the model knows its words.
 func (s *sentence) weigh(i int, c *candidate) bool {
 	first, last := c.words[0], c.words[len(c.words)-1]
-	if s.findName(i, c) {
+	switch {
+	case s.findName(i, c):
 		first, last, c.count = Name, Name, 1
-	} else if s.names[i] > 0 || c.replaces > 2 {
+	case s.names[i] > 0 || c.replaces > 2:
 		return false
-	} else {
+	default:
 		for k, word := range c.words {
 			count := s.Count(word)
 			if count == 0 && len(c.words) > 1 && s.isName(word) {

@@ -93,7 +93,7 @@ func (s *Student) Learn(ctx context.Context) (learned Learned, err error) {
 	// Only a name, or a phrase that is plainly taught anew, reaches into earlier lessons.
 	for i := len(wholeSentences); i < len(learned.Rules); i++ {
 		r := &learned.Rules[i]
-		r.Yields = len(s.Book.Lessons) > 0 && r.Name == nil && !(evident && s.Book.HasPhrase(*r))
+		r.Yields = len(s.Book.Lessons) > 0 && r.Name == nil && (!evident || !s.Book.HasPhrase(*r))
 	}
 	return learned, l.err
 }

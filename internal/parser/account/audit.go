@@ -112,7 +112,7 @@ func (l *Ledger) Audit(p *Parse, understood bool) Audit {
 		}
 		switch {
 		case t.kind == free:
-			a.Harmless[t.word] = isPlain(p.Words[t.word]) && !(i > 0 && terms[i-1].word == t.word)
+			a.Harmless[t.word] = isPlain(p.Words[t.word]) && (i == 0 || terms[i-1].word != t.word)
 			continue
 		case t.kind == Unit:
 			if !l.explains(numbers, e) && !l.explains(numbers, l.entry(p.Words[t.word].Stem)) {

@@ -39,7 +39,7 @@ func (d Decision) Teaches(made []data.Call, now time.Time, base *parser.Parser) 
 	}
 	forms := parser.Of(d.model).Contents().Pipeline
 	e = data.Example{Sentence: d.Sentence, Form: forms.Tools.Print(parsed), Turn: &data.Turn{Now: now}}
-	ok = forms.Tools.Explains(e, forms.Lexicon(), d.prompted) && !(d.Follows && d.tools.onlyValues(d.Sentence, made))
+	ok = forms.Tools.Explains(e, forms.Lexicon(), d.prompted) && (!d.Follows || !d.tools.onlyValues(d.Sentence, made))
 	return e, tools, ok
 }
 
