@@ -184,7 +184,7 @@ func TestDescriptionsAloneCallTools(t *testing.T) {
 	for sentence, want := range map[string]string{
 		"I need a dinner reservation in Lisbon for 3": "book_table{city:Lisbon,people:3}",
 		"get me up at 6 am tomorrow":                  "set_alarm{at:2027-01-05T06:00:00}",
-		"make the ventilator quick":                   "set_fan{speed:fast}",
+		"make the ventilator rapid":                   "set_fan{speed:fast}",
 	} {
 		if got := brief(t, m, sentence, data.Turn{}); got != want {
 			t.Errorf("%q gives %s, not %s", sentence, got, want)
