@@ -17,8 +17,8 @@ func newBenchSpeedCommand() *cobra.Command {
 	)
 	cmd := withAction(&cobra.Command{
 		Use:     "speed",
-		Short:   "Time training and parsing beside a PyTorch peer",
-		Long:    "Time training and parsing beside a PyTorch peer. Nothing else should run meanwhile.",
+		Short:   "Time training and parsing beside PyTorch and ONNX Runtime",
+		Long:    "Time training and parsing beside PyTorch and ONNX Runtime. Nothing else should run meanwhile.",
 		Example: "  purport bench speed --python ~/torch/bin/python",
 		Args:    cobra.NoArgs,
 	}, func(c *call, _ []string) (err error) {
@@ -38,7 +38,7 @@ func newBenchSpeedCommand() *cobra.Command {
 	})
 	folders.addFolders(cmd)
 	flags := cmd.Flags()
-	flags.StringVar(&o.Python, "python", "", "`interpreter` that has PyTorch; without it the peer is left out")
+	flags.StringVar(&o.Python, "python", "", "`interpreter` that has PyTorch, sentence-transformers and onnxruntime; without it the peers are left out")
 	flags.IntVar(&o.Rounds, "rounds", 3, "alternating rounds")
 	flags.BoolVar(&o.Full, "full", false, "run the peer's whole training on ATIS instead of extrapolating its time")
 	flags.StringSliceVar(&o.Parts, "parts", nil, "only these of "+strings.Join(bench.SpeedParts(), ", "))

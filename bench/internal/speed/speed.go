@@ -27,7 +27,7 @@ type Options struct {
 }
 
 // Parts lists the parts of the benchmark.
-var Parts = []string{"kernels", "epochs", "accuracy", "scale", "pretrained", "embedding"}
+var Parts = []string{"kernels", "epochs", "accuracy", "scale", "pretrained", "embedding", "rounding"}
 
 // A workload is a data set and a size of the paper's model.
 type workload struct {
@@ -79,7 +79,7 @@ func Run(ctx context.Context, o Options, peer fs.FS) (*Report, error) {
 	if o.Python == "" {
 		s.Log("no --python, so the peer is left out; `make bench` installs and runs it")
 	}
-	for i, part := range []func(context.Context) error{s.kernels, s.epochs, s.toAccuracy, s.scale, s.pretrained, s.embedding} {
+	for i, part := range []func(context.Context) error{s.kernels, s.epochs, s.toAccuracy, s.scale, s.pretrained, s.embedding, s.rounding} {
 		if len(o.Parts) == 0 || slices.Contains(o.Parts, Parts[i]) {
 			if err := errors.Join(part(ctx), ctx.Err()); err != nil {
 				return nil, err
