@@ -1,6 +1,6 @@
-"""Trains and scores an intent classifier of the kind that people use, untuned, on one thread.
+"""Trains and scores an intent classifier of the kind that people use, untuned.
 
-python intent_peers.py svm|logistic TRAIN.jsonl TEST.jsonl
+python intent_peers.py svm|logistic TRAIN.jsonl TEST.jsonl [--threads N]
 
 Each line has a "sentence" and a "form". The report is one line of JSON.
 """
@@ -53,10 +53,11 @@ def main() -> None:
     parser.add_argument("peer", choices=peers)
     parser.add_argument("train")
     parser.add_argument("test")
+    parser.add_argument("--threads", type=int, default=1)
     arguments = parser.parse_args()
 
     model = peers[arguments.peer]()
-    threadpool_limits(1)
+    threadpool_limits(arguments.threads)
     began = time.perf_counter()
     model.fit(*read(arguments.train))
     report = {"seconds": time.perf_counter() - began}

@@ -40,9 +40,9 @@ func (s *session) pretrained(ctx context.Context) error {
 	}
 	for round := 0; round < s.Rounds && s.err == nil; round++ {
 		s.Log("round %d of %d: BANKING77", round+1, s.Rounds)
-		ours := s.run(ctx, s.Program, "train", s.assistantFile(banking), "--encoder", "minilm", "-o", s.ourModel(), "--threads", 1)
-		peer := s.runPeer(ctx, "intent_peers.py", "logistic", all, one)
-		s.report.add("From the command to a model, one thread each", "sentence-transformers, logistic regression", "s", ours.Seconds, peer.Seconds)
+		ours := s.run(ctx, s.Program, "train", s.assistantFile(banking), "--encoder", "minilm", "-o", s.ourModel(), "--threads", 2)
+		peer := s.runPeer(ctx, "intent_peers.py", "logistic", all, one, "--threads", 2)
+		s.report.add("From the command to a model, two threads each", "sentence-transformers, logistic regression", "s", ours.Seconds, peer.Seconds)
 
 		ours, peer = s.run(ctx, s.Program, "parse", "-m", s.ourModel(), "--", sentences[0]), s.runPeer(ctx, "encoder_peer.py", "sentence-transformers", sentences[0])
 		s.report.add(firstAnswer, "sentence-transformers", "ms", 1000*ours.Seconds, 1000*peer.Seconds)
