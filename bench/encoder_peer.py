@@ -38,7 +38,8 @@ def onnx() -> Embedder:
             batch = pieces[first : first + BATCH]
             ids = np.array([row + [0] * (len(batch[-1]) - len(row)) for row in batch])
             mask = (ids > 0).astype(np.int64)
-            states = session.run(None, {"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids})[0]
+            inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids}
+            states = session.run(None, inputs)[0]
             sums = np.einsum("spw,sp->sw", states, mask.astype(np.float32))
             vectors.append(sums / np.linalg.norm(sums, axis=1, keepdims=True))
         return vectors
