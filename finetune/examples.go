@@ -51,9 +51,12 @@ func (x Example) refuse(err error) error {
 // has its form, and sentences like it lean towards that, while no training sentence and no other
 // lesson's changes.
 //
+// The tools are those that the forms call, beyond the model's. The lesson keeps those that it
+// uses. One that is neither given nor known is inferred.
+//
 // It refuses, with an error that wraps ErrRefused, a form that is not in the model's notation or
 // that breaks its tool's schema.
-func TeachExamples(ctx context.Context, m *model.Model, l *Lessons, examples []data.Example, o Options) (*Lessons, Lesson, error) {
+func TeachExamples(ctx context.Context, m *model.Model, l *Lessons, examples []data.Example, o Options, tools ...data.Tool) (*Lessons, Lesson, error) {
 	base := baseOf(m)
 	forms := base.Contents().Pipeline
 	switch {
@@ -79,7 +82,7 @@ func TeachExamples(ctx context.Context, m *model.Model, l *Lessons, examples []d
 		}
 		e.Examples = append(e.Examples, x)
 	}
-	e.Tools = slices.Clone(slices.DeleteFunc(slices.Clone(o.Tools), func(t data.Tool) bool { return !called[t.Name] }))
+	e.Tools = slices.Clone(slices.DeleteFunc(slices.Clone(tools), func(t data.Tool) bool { return !called[t.Name] }))
 	return l.orEmpty().add(ctx, base, e, o)
 }
 

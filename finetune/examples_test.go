@@ -247,7 +247,12 @@ func TestGoldenLessonsOfVersion2OpenWhole(t *testing.T) {
 		`the usual = {"name":"play","arguments":{"music":"Bach"}}`, `gloom the hall = {"name":"dim","arguments":{"room":"hall"}}`,
 	}
 	path := testkit.Golden(t, "v2.lessons", func(path string) error {
-		l := teachForms(t, m, mustTeach(t, m, nil, Auto, "spin some jazz = play some jazz"), Options{Tools: ping}, lines[:3]...)
+		l := mustTeach(t, m, nil, Auto, "spin some jazz = play some jazz")
+		for _, line := range lines[:3] {
+			if l, _, err = TeachExamples(t.Context(), m, l, examplesOf(line), Options{}, ping...); err != nil {
+				t.Fatal(err)
+			}
+		}
 		return teachForms(t, m, l, Options{OnlyThis: true, Key: "k"}, lines[3]).Save(path)
 	})
 	stored, err := Load(path)
@@ -312,7 +317,7 @@ func TestAValueThatIsOnlyImpliedStaysWithItsSentenceAndDay(t *testing.T) {
 func TestANewSchemaMayNotBreakAnEarlierLesson(t *testing.T) {
 	l := teachForms(t, tools(), nil, Options{}, `ring Anna = {"name":"phone","arguments":{"who":"Anna"}}`)
 	other := []data.Tool{{Name: "phone", Parameters: []byte(`{"type":"object","properties":{"number":{"type":"string"}}}`)}}
-	if _, _, err := TeachExamples(t.Context(), tools(), l, examplesOf(`ring 555 = {"name":"phone","arguments":{"number":"555"}}`), Options{Tools: other}); !errors.Is(err, ErrRefused) {
+	if _, _, err := TeachExamples(t.Context(), tools(), l, examplesOf(`ring 555 = {"name":"phone","arguments":{"number":"555"}}`), Options{}, other...); !errors.Is(err, ErrRefused) {
 		t.Errorf("got %v", err)
 	}
 }

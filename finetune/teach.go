@@ -28,9 +28,6 @@ type Options struct {
 	Lexicon *data.Lexicon
 	// Vectors gives new words their first embeddings, in the methods that train.
 	Vectors *data.Vectors
-	// Tools are those that the forms of examples call, beyond the model's. The lesson keeps
-	// those that it uses. One that is neither given nor known is inferred.
-	Tools []data.Tool
 	// OnlyThis learns the sentences alone, so that no other changes.
 	OnlyThis bool
 	// Observed says that the examples are another system's answers, and were not chosen for

@@ -166,8 +166,9 @@ func (f *teachFlags) lesson(c *call, args []string) (_ teacher, err error) {
 	default:
 		return nil, usagef("give either two sentences, each in quotes and the new one first, or --from FILE, or one sentence and --form FORM, or --examples FILE")
 	}
+	var tools []data.Tool
 	if err == nil && f.tools != "" {
-		f.options.Tools, err = data.ReadTools(f.tools)
+		tools, err = data.ReadTools(f.tools)
 	}
 	if err == nil && f.now != "" {
 		turn := new(data.Turn)
@@ -180,7 +181,7 @@ func (f *teachFlags) lesson(c *call, args []string) (_ teacher, err error) {
 	}
 	return func(ctx context.Context, m *model.Model, l *finetune.Lessons) (*finetune.Lessons, finetune.Lesson, error) {
 		if f.form != "" || f.examples != "" {
-			return finetune.TeachExamples(ctx, m, l, examples, f.options)
+			return finetune.TeachExamples(ctx, m, l, examples, f.options, tools...)
 		}
 		return finetune.Teach(ctx, m, l, pairs, f.options)
 	}, err

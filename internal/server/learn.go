@@ -143,7 +143,7 @@ func (s *Server) learnFrom(ctx context.Context, m *model.Model, lessons *finetun
 	if view, err := lessons.Apply(m); err != nil || inside.Of(view).Holds(e.Sentence) {
 		return lessons, "known", err
 	}
-	after, _, err := finetune.TeachExamples(ctx, m, lessons, []data.Example{example}, finetune.Options{Tools: tools, Observed: true})
+	after, _, err := finetune.TeachExamples(ctx, m, lessons, []data.Example{example}, finetune.Options{Observed: true}, tools...)
 	if errors.Is(err, finetune.ErrRefused) {
 		return lessons, "unfit", nil
 	} else if err != nil {
