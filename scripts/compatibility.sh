@@ -2,6 +2,8 @@
 # Holds the working tree to a release: no incompatible change of the Go API, and
 # the same parses from that release's models.
 #
+# It needs jq.
+#
 #     scripts/compatibility.sh COMMIT DATA_DIR
 set -euo pipefail
 
@@ -38,7 +40,15 @@ same_parses() {
 	for binary in old new; do
 		cut -f 1 "$data/$set/test.tsv" | "$work/$binary" parse -m "$model" --json --n-best 3 --explain >"$work/$binary.jsonl"
 	done
-	cmp "$work/old.jsonl" "$work/new.jsonl"
+	# A later release may add fields, so only the old one's are compared.
+	jq -nc --slurpfile old "$work/old.jsonl" --slurpfile new "$work/new.jsonl" '
+		range($old | length) as $i | $old[$i] | . as $was | paths(type != "object" and (type != "array" or length == 0))
+		| . as $path | select(($was | getpath($path)) != ($new[$i] | getpath($path)))
+		| {line: ($i + 1), $path, old: ($was | getpath($path)), new: ($new[$i] | getpath($path))}' >"$work/differences"
+	if [[ -s $work/differences || ! -s $work/old.jsonl ]]; then
+		head "$work/differences" >&2
+		exit 1
+	fi
 	echo "ok: the same $(wc -l <"$work/new.jsonl") parses of $set by $(basename "$model")"
 }
 
