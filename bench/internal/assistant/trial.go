@@ -1,7 +1,6 @@
 package assistant
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -12,8 +11,6 @@ import (
 
 	"github.com/purport/purport/bench/internal/dataset"
 	"github.com/purport/purport/bench/internal/program"
-	"github.com/purport/purport/data"
-	"github.com/purport/purport/internal/language/dates"
 	"github.com/purport/purport/internal/language/pipeline"
 	"github.com/purport/purport/internal/training/recipe"
 )
@@ -84,12 +81,12 @@ func (t trial) do(ctx context.Context, o Options) (outcome, error) {
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
 	training, tests := filepath.Join(dir, "train.jsonl"), make([]string, len(t.splits))
-	if err := writeExamples(training, t.splits[0].Training); err != nil {
+	if err := dataset.WriteLines(training, t.splits[0].Training); err != nil {
 		return outcome{}, err
 	}
 	for i, split := range t.splits {
 		tests[i] = filepath.Join(dir, fmt.Sprintf("test%d.jsonl", i))
-		if err := writeExamples(tests[i], split.Testing); err != nil {
+		if err := dataset.WriteLines(tests[i], split.Testing); err != nil {
 			return outcome{}, err
 		}
 	}
@@ -154,21 +151,4 @@ func (t trial) doPeer(ctx context.Context, o Options, dir, training, test string
 		return outcome{}, fmt.Errorf("%s printed no report; name a Python in --python", o.Python)
 	}
 	return outcome{Scores: []score{{Accuracy: ran.Accuracy, CalibrationError: ran.CalibrationError}}, Seconds: ran.TrainingSeconds, Mebibytes: ran.Mebibytes}, nil
-}
-
-func writeExamples(path string, examples []data.Example) error {
-	var lines bytes.Buffer
-	for _, e := range examples {
-		line := map[string]any{"sentence": e.Sentence, "form": e.Form}
-		if e.Turn != nil {
-			line["now"] = dates.FormatNow(e.Turn.Now)
-			if e.Turn.Pending != nil {
-				line["pending"], line["asked"] = e.Turn.Pending, e.Turn.Asked
-			}
-		}
-		if err := json.NewEncoder(&lines).Encode(line); err != nil {
-			return err
-		}
-	}
-	return os.WriteFile(path, lines.Bytes(), 0o600)
 }

@@ -2,13 +2,12 @@ package speed
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
+	"github.com/purport/purport/bench/internal/dataset"
 	"github.com/purport/purport/data"
 	"github.com/purport/purport/internal/engine/device"
 	"github.com/purport/purport/internal/engine/device/open"
@@ -35,7 +34,7 @@ func (s *session) pretrained(ctx context.Context) error {
 	}
 	all, one := filepath.Join(s.scratch, "all.jsonl"), filepath.Join(s.scratch, "one.jsonl")
 	folder, err := miniLMFolder(ctx)
-	if err := errors.Join(err, writeLines(all, examples), writeLines(one, examples[:1])); err != nil {
+	if err := errors.Join(err, dataset.WriteLines(all, examples), dataset.WriteLines(one, examples[:1])); err != nil {
 		return err
 	}
 	for round := 0; round < s.Rounds && s.err == nil; round++ {
@@ -60,15 +59,6 @@ func (s *session) pretrained(ctx context.Context) error {
 		s.report.add("An epoch that tunes the whole encoder, two threads each", "PyTorch", "s", seconds, slices.Min(peer))
 	}
 	return s.err
-}
-
-func writeLines(path string, examples []data.Example) error {
-	var lines []byte
-	for _, e := range examples {
-		line, _ := json.Marshal(map[string]string{"sentence": e.Sentence, "form": e.Form}) // strings always can be
-		lines = append(append(lines, line...), '\n')
-	}
-	return os.WriteFile(path, lines, 0o600)
 }
 
 // secondTuningEpoch returns its seconds, as the peer does.
