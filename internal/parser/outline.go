@@ -175,7 +175,10 @@ func (c *Codec) statement(s *pipeline.Sentence, symbols []string, outline confid
 			p.Pairings = append(p.Pairings, pairing)
 		}
 	}
-	if head := repeater(notation.Trees(symbols)); head != "" && c.Pipeline.Tools == nil {
+	if c.Pipeline.Tools != nil {
+		return p
+	}
+	if head := repeater(notation.Trees(symbols)); head != "" {
 		p.Pairings = append(p.Pairings, [2]string{head, "one thing twice"})
 	}
 	return p

@@ -9,9 +9,9 @@ import (
 	"github.com/purport/purport/internal/language/pipeline"
 )
 
-// Groups groups instances by form. A group holds the index of the first
+// groupsOf groups instances by form. A group holds the index of the first
 // instance of each different sentence, and has at least two.
-func Groups(instances []pipeline.Instance, p *pipeline.Pipeline) [][]int {
+func groupsOf(instances []pipeline.Instance, p *pipeline.Pipeline) [][]int {
 	var groups [][]int
 	places, seen := map[string]int{}, map[[2]string]bool{}
 	for i, instance := range instances {
@@ -34,7 +34,7 @@ func Groups(instances []pipeline.Instance, p *pipeline.Pipeline) [][]int {
 // form and different words, uniformly, or all there are. Its cost does not
 // depend on how many there are.
 func MinePairs(instances []pipeline.Instance, p *pipeline.Pipeline, n int, seed uint64) [][2]int {
-	groups := Groups(instances, p)
+	groups := groupsOf(instances, p)
 	// Pairs are numbered group by group; ends[g] is one past group g's last.
 	ends, total := make([]int, len(groups)), 0
 	for g, group := range groups {

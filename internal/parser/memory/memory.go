@@ -193,29 +193,25 @@ func (m *Memory) index() {
 	}
 	spellings := make([][]uint32, len(m.wordTags))
 	copy(spellings, m.wordSpellings)
-	example, keys := -1, []key(nil)
-	m.habits, m.words = newHabits(&m.stored), newIndex(spellings, func(word int) []float32 {
-		for word == m.firstWord[example+1] {
-			example++
-			keys = m.wordKeys(example)
-		}
-		return keys[word-m.firstWord[example]].meaning
-	}, likeness{gamma: 1.5})
+	m.words, m.habits = newIndex(spellings, m.wordMeanings(), likeness{gamma: 1.5}), newHabits(&m.stored)
 }
 
-func (m *Memory) wordKeys(example int) (keys []key) {
-	var vectors [][]float32
-	for word := m.firstWord[example]; word < m.firstWord[example+1]; word++ {
+// wordMeanings returns a function that must be asked for the words in order, since it widens
+// one example's vectors at a time.
+func (m *Memory) wordMeanings() func(word int) []float32 {
+	example, vectors := -1, [][]float32(nil)
+	return func(word int) []float32 {
 		if m.wordVectors.width == 0 {
-			keys = append(keys, key{spelling: m.wordSpellings[word]})
-		} else {
-			vectors = append(vectors, m.wordVectors.row(word))
+			return nil
 		}
+		for word == m.firstWord[example+1] {
+			example, vectors = example+1, nil
+			for own := m.firstWord[example]; own < m.firstWord[example+1]; own++ {
+				vectors = append(vectors, m.wordVectors.row(own))
+			}
+		}
+		return inContext(vectors, word-m.firstWord[example])
 	}
-	for i := range vectors {
-		keys = append(keys, key{meaning: inContext(vectors, i)})
-	}
-	return keys
 }
 
 // Size returns the number of sentences and words that are remembered.

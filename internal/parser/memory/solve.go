@@ -47,8 +47,8 @@ func (s *solver) use(x *index) {
 func (s *solver) fillGram() {
 	n := len(s.neighbours)
 	s.gram = s.buffers.gram.Dense(n, n)
-	clear(s.gram.Data) // products reach below the diagonal, where old values would grow without end
 	s.meaningShare(s.gram, func() {
+		clear(s.gram.Data) // products reach below the diagonal, where old values would grow without end
 		if s.meanings.Len() < n || s.meanings.Terms() != s.width() {
 			s.meanings = kernel.NewDirections(n+n/4, s.width())
 		}
@@ -81,8 +81,9 @@ func (s *solver) addSpellings() {
 	dense := s.buffers.rows.Dense(n, int(common))
 	clear(dense.Data)
 	s.sharers = s.sharers[:0]
+	root := float32(math.Sqrt(float64(share)))
 	for i := n - 1; i >= 0; i-- {
-		cosines, columns, root := s.gram.Row(i), dense.Row(i), float32(math.Sqrt(float64(share)))
+		cosines, columns := s.gram.Row(i), dense.Row(i)
 		for _, t := range s.spellingOf(s.neighbours[i]) {
 			r := &s.runs[t.at]
 			if r.count >= many {

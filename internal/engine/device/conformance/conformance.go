@@ -78,7 +78,15 @@ func checksOf[S shape](method string, shapes ...S) []Check {
 	const largeWork = 200_000
 	checks := make([]Check, len(shapes))
 	for i, s := range shapes {
-		checks[i] = Check{Name: method + "/" + describe(s), Large: s.work() > largeWork, calls: s.calls, rounds: method == "FreezeBytes"}
+		checks[i] = Check{Name: method + "/" + describe(s), Large: s.work() > largeWork, calls: s.calls}
+	}
+	return checks
+}
+
+// inBytes marks checks that a device may compute in eight bits.
+func inBytes(checks []Check) []Check {
+	for i := range checks {
+		checks[i].rounds = true
 	}
 	return checks
 }

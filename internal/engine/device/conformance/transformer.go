@@ -22,11 +22,11 @@ func transformerChecks() []Check {
 			selfAttend{heads: 2, d: 8, lanes: 7, longest: 17, bias: true},
 			selfAttend{heads: 12, d: 32, lanes: 5, longest: 33},
 			selfAttend{heads: 2, d: 64, lanes: 3, longest: 301, bias: true}),
-		checksOf("FreezeBytes",
+		inBytes(checksOf("FreezeBytes",
 			byteLinear{rows: 1, in: 1, out: 1},
 			byteLinear{rows: 1, in: 33, out: 150},
 			byteLinear{rows: 7, in: 18, out: 33},
-			byteLinear{rows: 67, in: 384, out: 131}))
+			byteLinear{rows: 67, in: 384, out: 131})))
 }
 
 type layerNorm struct {
