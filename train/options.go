@@ -145,6 +145,9 @@ func (o Options) recipe(d recipe.Data) (recipe.Recipe, error) {
 	}
 	r.Layers, r.Batch, r.Epochs = cmp.Or(o.Layers, r.Layers), cmp.Or(o.Batch, r.Batch), cmp.Or(o.Epochs, r.Epochs)
 	r.Seed, r.Rate, r.Precision = o.Seed, cmp.Or(float32(o.Rate), r.Rate), cmp.Or(device.Precision(o.Precision), r.Precision)
+	if r.TuneEpochs > 0 {
+		r.TunePrecision = cmp.Or(device.Precision(o.Precision), r.TunePrecision, r.Precision)
+	}
 	r.Members = cmp.Or(o.Members, r.Members)
 	if err := r.Override(o.Recipe); err != nil {
 		return r, err
@@ -159,8 +162,8 @@ func checkRecipe(r recipe.Recipe) error {
 		return errors.New("the recipe's dropout, smoothing, augmentation, beam or reranking is out of range")
 	case r.TuneEpochs < 0 || r.TuneEpochs > maxEpochs || r.TuneEpochs > 0 && (r.TuneLayers < 1 || !(r.TuneRate > 0)):
 		return errors.New("the recipe's tuning is out of range")
-	case r.Precision != device.Float32 && r.Precision != device.BFloat16:
-		return fmt.Errorf("there is no precision %q; use f32 or bf16", r.Precision)
+	case r.Precision != device.Float32 && r.Precision != device.BFloat16 && r.Precision != device.Int8:
+		return fmt.Errorf("there is no precision %q; use f32, bf16 or int8", r.Precision)
 	case r.Batch < 1 || r.Batch > maxBatch:
 		return fmt.Errorf("the batch size must be between 1 and %d, not %d", maxBatch, r.Batch)
 	case r.Epochs < 1 || r.Epochs > maxEpochs:

@@ -115,4 +115,6 @@ type Precision string
 const (
 	Float32  Precision = "f32"
 	BFloat16 Precision = "bf16"
+	// Int8 rounds afresh in each product, with a scale for each column and for every 32 terms of a row.
+	Int8 Precision = "int8"
 )

@@ -14,6 +14,8 @@ type Matrix struct {
 	// Int8 lets a bf16 device round a frozen matrix, and what it multiplies, to
 	// eight bits. It is for forward passes alone.
 	Int8 bool
+	// Blocks lets any other device do so too, if it can multiply by blocks.
+	Blocks bool
 }
 
 // Len returns the number of elements.

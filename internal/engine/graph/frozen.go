@@ -12,6 +12,8 @@ import (
 // goroutines may use it, each with a fork of that device.
 type Frozen struct {
 	Weights tensorfile.Tensors
+	// Blocks is that of Int8Source's matrices. It is set before any use.
+	Blocks bool
 
 	matrices map[string]device.Matrix
 	lookedUp sync.Map // the cache of each table's Lookups
@@ -35,7 +37,7 @@ func (f *Frozen) Source(name string, _, _ int) (weights device.Matrix, trained b
 // row or two of results.
 func (f *Frozen) Int8Source(name string, _, _ int) (weights device.Matrix, trained bool) {
 	weights = f.matrices[name]
-	weights.Int8 = true
+	weights.Int8, weights.Blocks = true, f.Blocks
 	return weights, false
 }
 

@@ -12,6 +12,10 @@ var avx2 = Set{
 	Dropout:        dropoutAVX2,
 	Max:            maxAVX2,
 	ExpSum:         expSumAVX2,
+	raiseToColumns: raiseToColumnsAVX2,
+	expColumns:     expColumnsAVX2,
+	divideColumns:  divideColumnsAVX2,
+	roundColumns:   roundColumnsAVX2,
 	Tanh:           tanhAVX2,
 	TanhGrad:       tanhGradAVX2,
 	Gates:          gatesAVX2,
@@ -95,6 +99,18 @@ func maxAVX2(x []float32) float32
 
 //go:noescape
 func expSumAVX2(dst, src []float32, shift float32) float32
+
+//go:noescape
+func raiseToColumnsAVX2(highest, x, ahead []float32, rows, cols, stride int, mask uint32)
+
+//go:noescape
+func expColumnsAVX2(x, sums, highest []float32, rows, cols, stride int, scale float32)
+
+//go:noescape
+func divideColumnsAVX2(x, by []float32, rows, cols, stride int)
+
+//go:noescape
+func roundColumnsAVX2(dst, w, x, y, z, scales []float32, rows, cols, dstStride int, rounder float32)
 
 //go:noescape
 func tanhAVX2(dst, src []float32)
@@ -208,22 +224,22 @@ func tile1x96AVX2(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int
 func peakAVX2(steps int)
 
 //go:noescape
-func tile1x16HalvesAVX2(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+func tile1x16HalvesAVX2(c, base, a, b, ahead, totals []float32, blocks, cRow, baseRow, aBlock int)
 
 //go:noescape
-func tile2x16HalvesAVX2(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+func tile2x16HalvesAVX2(c, base, a, b, ahead, totals []float32, blocks, cRow, baseRow, aBlock int)
 
 //go:noescape
-func tile3x16HalvesAVX2(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+func tile3x16HalvesAVX2(c, base, a, b, ahead, totals []float32, blocks, cRow, baseRow, aBlock int)
 
 //go:noescape
-func tile4x16HalvesAVX2(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+func tile4x16HalvesAVX2(c, base, a, b, ahead, totals []float32, blocks, cRow, baseRow, aBlock int)
 
 //go:noescape
-func tile5x16HalvesAVX2(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+func tile5x16HalvesAVX2(c, base, a, b, ahead, totals []float32, blocks, cRow, baseRow, aBlock int)
 
 //go:noescape
-func tile6x16HalvesAVX2(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+func tile6x16HalvesAVX2(c, base, a, b, ahead, totals []float32, blocks, cRow, baseRow, aBlock int)
 
 //go:noescape
 func peakHalvesAVX2(steps int)

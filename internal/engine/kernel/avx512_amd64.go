@@ -12,6 +12,10 @@ var avx512 = Set{
 	Dropout:        dropoutAVX512,
 	Max:            maxAVX512,
 	ExpSum:         expSumAVX512,
+	raiseToColumns: raiseToColumnsAVX512,
+	expColumns:     expColumnsAVX512,
+	divideColumns:  divideColumnsAVX512,
+	roundColumns:   roundColumnsAVX512,
 	Tanh:           tanhAVX512,
 	TanhGrad:       tanhGradAVX512,
 	Gates:          gatesAVX512,
@@ -209,6 +213,18 @@ func maxAVX512(x []float32) float32
 func expSumAVX512(dst, src []float32, shift float32) float32
 
 //go:noescape
+func raiseToColumnsAVX512(highest, x, ahead []float32, rows, cols, stride int, mask uint32)
+
+//go:noescape
+func expColumnsAVX512(x, sums, highest []float32, rows, cols, stride int, scale float32)
+
+//go:noescape
+func divideColumnsAVX512(x, by []float32, rows, cols, stride int)
+
+//go:noescape
+func roundColumnsAVX512(dst, w, x, y, z, scales []float32, rows, cols, dstStride int, rounder float32)
+
+//go:noescape
 func tanhAVX512(dst, src []float32)
 
 //go:noescape
@@ -356,40 +372,40 @@ func tile1x192AVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep 
 func peakAVX512(steps int)
 
 //go:noescape
-func tile1x32HalvesAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+func tile1x32HalvesAVX512(c, base, a, b, ahead, totals []float32, blocks, cRow, baseRow, aBlock int)
 
 //go:noescape
-func tile2x32HalvesAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+func tile2x32HalvesAVX512(c, base, a, b, ahead, totals []float32, blocks, cRow, baseRow, aBlock int)
 
 //go:noescape
-func tile3x32HalvesAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+func tile3x32HalvesAVX512(c, base, a, b, ahead, totals []float32, blocks, cRow, baseRow, aBlock int)
 
 //go:noescape
-func tile4x32HalvesAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+func tile4x32HalvesAVX512(c, base, a, b, ahead, totals []float32, blocks, cRow, baseRow, aBlock int)
 
 //go:noescape
-func tile5x32HalvesAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+func tile5x32HalvesAVX512(c, base, a, b, ahead, totals []float32, blocks, cRow, baseRow, aBlock int)
 
 //go:noescape
-func tile6x32HalvesAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+func tile6x32HalvesAVX512(c, base, a, b, ahead, totals []float32, blocks, cRow, baseRow, aBlock int)
 
 //go:noescape
-func tile7x32HalvesAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+func tile7x32HalvesAVX512(c, base, a, b, ahead, totals []float32, blocks, cRow, baseRow, aBlock int)
 
 //go:noescape
-func tile8x32HalvesAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+func tile8x32HalvesAVX512(c, base, a, b, ahead, totals []float32, blocks, cRow, baseRow, aBlock int)
 
 //go:noescape
-func tile9x32HalvesAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+func tile9x32HalvesAVX512(c, base, a, b, ahead, totals []float32, blocks, cRow, baseRow, aBlock int)
 
 //go:noescape
-func tile10x32HalvesAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+func tile10x32HalvesAVX512(c, base, a, b, ahead, totals []float32, blocks, cRow, baseRow, aBlock int)
 
 //go:noescape
-func tile11x32HalvesAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+func tile11x32HalvesAVX512(c, base, a, b, ahead, totals []float32, blocks, cRow, baseRow, aBlock int)
 
 //go:noescape
-func tile12x32HalvesAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+func tile12x32HalvesAVX512(c, base, a, b, ahead, totals []float32, blocks, cRow, baseRow, aBlock int)
 
 //go:noescape
 func peakHalvesAVX512(steps int)
@@ -575,40 +591,40 @@ func tile1x192BytesAVX512(c, base, a, b []float32, steps, cRow, baseRow, aRow, a
 func peakBytesAVX512(steps int)
 
 //go:noescape
-func tile1x32VNNIAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+func tile1x32VNNIAVX512(c, base, a, b, ahead, totals []float32, blocks, cRow, baseRow, aBlock int)
 
 //go:noescape
-func tile2x32VNNIAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+func tile2x32VNNIAVX512(c, base, a, b, ahead, totals []float32, blocks, cRow, baseRow, aBlock int)
 
 //go:noescape
-func tile3x32VNNIAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+func tile3x32VNNIAVX512(c, base, a, b, ahead, totals []float32, blocks, cRow, baseRow, aBlock int)
 
 //go:noescape
-func tile4x32VNNIAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+func tile4x32VNNIAVX512(c, base, a, b, ahead, totals []float32, blocks, cRow, baseRow, aBlock int)
 
 //go:noescape
-func tile5x32VNNIAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+func tile5x32VNNIAVX512(c, base, a, b, ahead, totals []float32, blocks, cRow, baseRow, aBlock int)
 
 //go:noescape
-func tile6x32VNNIAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+func tile6x32VNNIAVX512(c, base, a, b, ahead, totals []float32, blocks, cRow, baseRow, aBlock int)
 
 //go:noescape
-func tile7x32VNNIAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+func tile7x32VNNIAVX512(c, base, a, b, ahead, totals []float32, blocks, cRow, baseRow, aBlock int)
 
 //go:noescape
-func tile8x32VNNIAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+func tile8x32VNNIAVX512(c, base, a, b, ahead, totals []float32, blocks, cRow, baseRow, aBlock int)
 
 //go:noescape
-func tile9x32VNNIAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+func tile9x32VNNIAVX512(c, base, a, b, ahead, totals []float32, blocks, cRow, baseRow, aBlock int)
 
 //go:noescape
-func tile10x32VNNIAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+func tile10x32VNNIAVX512(c, base, a, b, ahead, totals []float32, blocks, cRow, baseRow, aBlock int)
 
 //go:noescape
-func tile11x32VNNIAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+func tile11x32VNNIAVX512(c, base, a, b, ahead, totals []float32, blocks, cRow, baseRow, aBlock int)
 
 //go:noescape
-func tile12x32VNNIAVX512(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+func tile12x32VNNIAVX512(c, base, a, b, ahead, totals []float32, blocks, cRow, baseRow, aBlock int)
 
 //go:noescape
 func peakVNNIAVX512(steps int)

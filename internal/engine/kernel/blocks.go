@@ -10,7 +10,7 @@ import (
 // scale for every block of 32 terms, and a large one drowns only its own.
 //
 // Term k lies in block k mod blocks, so that rounding needs no sum across a vector's lanes.
-// A block is eight words of four terms, whose sums are whole numbers.
+// A block is eight words, each with a term from every quarter, and its sums are whole numbers.
 //
 // Without VNNI, x86 is fastest if it sums in sixteen bits: the low two terms of each word in
 // one half of a lane, and the high two in the other. A block's scale is chosen so that neither
@@ -26,10 +26,10 @@ const (
 	pairLimit, halfLimit = 127, 249
 )
 
-// A blockTileFunc sets a few rows c = bias + a b, as wide as a panel. A block of the rows of a is
+// A blockTileFunc sets a few rows c = base + a b, as wide as a panel. A block of the rows of a is
 // aBlock words after the one before. It fetches half a panel's words from ahead into the cache,
-// and works in totals, which may be c.
-type blockTileFunc func(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+// and works in totals.
+type blockTileFunc func(c, base, a, b, ahead, totals []float32, blocks, cRow, baseRow, aBlock int)
 
 type blockTiles struct {
 	sums   blockSums
@@ -40,6 +40,9 @@ type blockTiles struct {
 // blockSums says what some tiles expect. x86 multiplies signed bytes by unsigned ones, so B's are
 // raised by 128, and a block's sums start from what takes that back.
 type blockSums struct{ raise, lowMask, highTimes uint32 }
+
+// rounder rounds a weight that it is added to into its own lowest byte, raised as the tiles expect.
+func (s blockSums) rounder() float32 { return signedRounder + float32(s.raise&0xff) }
 
 const minus128 = math.MaxUint32 - 127
 
@@ -54,66 +57,53 @@ func (s *Set) HasBlocks() bool { return s.blockTiles.peak != nil }
 
 func blocksOf(terms int) int { return (terms + blockTerms - 1) / blockTerms }
 
-// blockPanels returns panels in room that take provides. Each is its blocks' words, and a row of scales.
-func (s *Set) blockPanels(terms int, scales []float32, take func(int) []float32) Panels {
-	p := Panels{steps: blocksOf(terms)*blockSteps + 1, cols: len(scales), width: s.panelWidth, byBlocks: true}
-	p.data = take(p.Count() * p.steps * p.width)
-	for i := range p.Count() {
-		copy(p.data[((i+1)*p.steps-1)*p.width:][:p.width], scales[i*p.width:])
-	}
-	return p
+// NewBlockMultiplier returns a multiplier that rounds both operands to eight bits. It takes a
+// left operand as it is, and so has no use for Left.
+func (s *Set) NewBlockMultiplier() *Multiplier {
+	m := s.NewMultiplier(false)
+	m.byBlocks = true
+	return m
 }
 
-// PackBlocks returns, for MultiplyPacked, the panels of the row-major matrix whose column j
-// is that of values times scales[j]. No value is −128. Its products take no base but a bias,
-// and are off by about a fiftieth of their terms' typical sum.
-func (s *Set) PackBlocks(values []int8, scales []float32, rows int) Panels {
-	p, blocks, zeros := s.blockPanels(rows, scales, Aligned), blocksOf(rows), make([]int8, len(scales))
-	for step := range blocks * blockSteps {
-		row := func(part int) []int8 {
-			if k := (step%blockSteps*termsPerWord+part)*blocks + step/blockSteps; k < rows {
-				return values[k*p.cols:][:p.cols]
-			}
-			return zeros
-		}
-		w, x, y, z, raise := row(0), row(1), row(2), row(3), s.blockTiles.sums.raise
-		for first := 0; first < p.cols; first += p.width {
-			words := p.data[first*p.steps+step*p.width:][:min(p.width, p.cols-first)]
-			w, x, y, z := w[first:][:len(words)], x[first:][:len(words)], y[first:][:len(words)], z[first:][:len(words)]
-			for j := range words {
-				words[j] = math.Float32frombits(raise ^ (uint32(uint8(w[j])) | uint32(uint8(x[j]))<<8 | uint32(uint8(y[j]))<<16 | uint32(uint8(z[j]))<<24))
-			}
-		}
+// roundLeft returns a row for each block, with that block of each of a's rows.
+func (m *Multiplier) roundLeft(a View, blocks int) View {
+	if a.ColStep != 1 {
+		rows := m.straightened.Dense(a.Rows, a.Cols)
+		m.set.Copy(rows, a)
+		a = rows
 	}
-	return p
-}
-
-// multiplyBlocks is MultiplyPacked for the result of PackBlocks. A is row-major.
-func (m *Multiplier) multiplyBlocks(c View, bias []float32, a View, b Panels) {
-	tiles, blocks := &m.set.blockTiles, b.steps/blockSteps
-	rounded, left := m.right.Dense(a.Rows*blockWords, blocks), m.left.Dense(blocks, a.Rows*blockWords)
+	sums, rounded, left := m.set.blockTiles.sums, m.rounded.Dense(a.Rows*blockWords, blocks), m.left.Dense(blocks, a.Rows*blockWords)
 	for i := range a.Rows {
-		m.set.roundBlocks(rounded.Data[i*blockWords*blocks:], m.padded(a.Row(i), blocks*blockTerms), blocks, tiles.sums.lowMask, tiles.sums.highTimes)
+		m.set.roundBlocks(rounded.Data[i*blockWords*blocks:], m.padded(a.Row(i), blocks*blockTerms), blocks, sums.lowMask, sums.highTimes)
 	}
 	m.set.Copy(left, rounded.T())
+	return left
+}
 
-	count, size := (c.Rows+len(tiles.byRows)-1)/len(tiles.byRows), b.steps*b.width
+// multiplyBlocks is MultiplyPacked for panels in blocks.
+func (m *Multiplier) multiplyBlocks(c, base, a View, b Panels) {
+	tiles, blocks := m.set.blockTiles.byRows, b.steps/blockSteps
+	left, count, size := m.roundLeft(a, blocks), (c.Rows+len(tiles)-1)/len(tiles), b.steps*b.width
 	height, taller := c.Rows/count, c.Rows%count
 	for column := 0; column < c.Cols; column += b.width {
-		panel, cols, start := b.data[column*b.steps:], min(b.width, c.Cols-column), m.zeros
-		if bias != nil {
-			start = m.padded(bias[column:column+cols], b.width)
+		panel, cols, from := b.data[column*b.steps:], min(b.width, c.Cols-column), m.zeros
+		if base.Data != nil {
+			from = base.Data[column:]
+		}
+		if len(m.ahead.regions) > 0 {
+			m.ahead.fetch(m.set, (c.Cols-column+b.width-1)/b.width)
 		}
 		for t, row := 0, 0; t < count; t++ {
 			rows := height
 			if t < taller {
 				rows++
 			}
-			to, ahead := c.Data[row*c.RowStep+column:], panel[min(size+t%2*size/2, len(panel)-1):]
+			to, start, ahead := c.Data[row*c.RowStep+column:], from[row*base.RowStep:], panel[min(size+t%2*size/2, len(panel)-1):]
 			if cols == b.width {
-				tiles.byRows[rows-1](to, start, left.Data[row*blockWords:], panel, ahead, m.edge, blocks, c.RowStep, left.RowStep)
+				tiles[rows-1](to, start, left.Data[row*blockWords:], panel, ahead, m.totals, blocks, c.RowStep, base.RowStep, left.RowStep)
 			} else {
-				tiles.byRows[rows-1](m.edge, start, left.Data[row*blockWords:], panel, ahead, m.edge, blocks, b.width, left.RowStep)
+				m.set.copyRows(m.edge, start, rows, cols, b.width, base.RowStep)
+				tiles[rows-1](m.edge, m.edge, left.Data[row*blockWords:], panel, ahead, m.totals, blocks, b.width, b.width, left.RowStep)
 				m.set.copyRows(to, m.edge, rows, cols, c.RowStep, b.width)
 			}
 			row += rows
@@ -135,18 +125,21 @@ func (s *Set) BlockPeak() float64 {
 // roundBlocksPlain writes word w of block b to dst[w × blocks + b].
 func roundBlocksPlain(dst, src []float32, blocks int, lowMask, highTimes uint32) {
 	for b := range blocks {
+		term := func(step, part int) float32 { return src[(part*blockSteps+step)*blocks+b] }
 		pair, halves := float32(tiny), [2]float32{}
-		for i := range 2 * blockSteps {
-			x, y := src[2*i*blocks+b], src[(2*i+1)*blocks+b]
-			size := max(x, -x) + max(y, -y)
-			pair, halves[i%2] = max(pair, size), halves[i%2]+size
+		for step := range blockSteps {
+			for half := range halves {
+				x, y := term(step, 2*half), term(step, 2*half+1)
+				size := max(x, -x) + max(y, -y)
+				pair, halves[half] = max(pair, size), halves[half]+size
+			}
 		}
 		scale := max(pair*(1.0/pairLimit), max(halves[0], halves[1])*(1.0/halfLimit))
 		var sums [2]uint32
 		for step := range blockSteps {
 			var word uint32
 			for part := range termsPerWord {
-				rounded := math.Float32bits(fused(src[(step*termsPerWord+part)*blocks+b], 1/scale, signedRounder))
+				rounded := math.Float32bits(fused(term(step, part), 1/scale, signedRounder))
 				word, sums[part/2] = word|rounded&0xff<<(8*part), sums[part/2]+rounded
 			}
 			dst[step*blocks+b] = math.Float32frombits(word)
@@ -160,7 +153,7 @@ func fused(x, y, z float32) float32 { return float32(math.FMA(float64(x), float6
 
 // plainBlockTiles has the tile of one row, for panels of some width.
 func plainBlockTiles(width int) blockTiles {
-	return blockTiles{sums: signedSums, byRows: []blockTileFunc{func(c, bias, a, b, _, _ []float32, blocks, _, aBlock int) {
+	return blockTiles{sums: signedSums, byRows: []blockTileFunc{func(c, base, a, b, _, _ []float32, blocks, _, _, aBlock int) {
 		for j := range width {
 			var total float32
 			for block := range blocks {
@@ -173,7 +166,7 @@ func plainBlockTiles(width int) blockTiles {
 				}
 				total = fused(float32(sum), a[block*aBlock+blockSteps+1], total)
 			}
-			c[j] = fused(total, b[blocks*blockSteps*width+j], bias[j])
+			c[j] = fused(total, b[blocks*blockSteps*width+j], base[j])
 		}
 	}}}
 }

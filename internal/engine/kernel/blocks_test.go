@@ -63,6 +63,32 @@ func TestBlocksMatchTheDefinitionAndThePlainTile(t *testing.T) {
 	})
 }
 
+func TestRoundingBothOperandsIsAsGoodAsRoundingTheWeightsFirst(t *testing.T) {
+	eachBlockSet(t, func(t *testing.T, set *Set) {
+		m, random := set.NewBlockMultiplier(), rand.New(rand.NewPCG(13, 14))
+		sizes := []int{1, 2, 7, 8, 13, 32, 33, 70, 150}
+		for trial := range 100 {
+			rows, terms, cols := sizes[random.IntN(7)], sizes[random.IntN(len(sizes))], sizes[random.IntN(len(sizes))]
+			a, _ := randomView(random, rows, terms, trial%2 == 0)
+			b, _ := randomView(random, terms, cols, trial%4 < 2)
+			c, got := randomView(random, rows, cols, false)
+			values, scales := randomBytes(random, terms, cols)
+			for i := range values {
+				if i < cols {
+					values[i] = highestByte // so that rounding finds these very scales
+				}
+				*b.at(i/cols, i%cols) = float32(values[i]) * scales[i%cols]
+			}
+			want, wanted, straight := slices.Clone(got), c, new(Buffer).Dense(rows, terms)
+			wanted.Data = want[guardWords:]
+			portable.Copy(straight, a)
+			portable.NewMultiplier(false).MultiplyPacked(wanted, wanted, straight, portable.PackBlocks(values, scales, terms))
+			m.Multiply(c, c, a, b)
+			assertClose(t, fmt.Sprintf("trial %d, %d×%d×%d", trial, rows, terms, cols), got, want, 1e-5)
+		}
+	})
+}
+
 // The largest weights meet terms of their own sign, which are even, or few and large, or all rounded up.
 func TestNoHalfOfABlockOverflows(t *testing.T) {
 	eachBlockSet(t, func(t *testing.T, set *Set) {

@@ -35,15 +35,9 @@ func (d Directions) Len() int { return len(d.scales) }
 
 // Narrow sets vector i to the direction of src, or to zero.
 func (m *Multiplier) Narrow(d Directions, i int, src []float32) {
-	blocks, rounder := d.words.Cols/blockSteps, float32(signedRounder+m.set.blockTiles.sums.raise&0xff)
-	src = m.padded(src, blocks*blockTerms)
-	inverse := highestByte / max(m.set.largest(src), tiny)
-	for step := range blockSteps {
-		m.set.roundToBytes(d.words.Row(i)[step*blocks:][:blocks], src[step*termsPerWord*blocks:], inverse, rounder)
-	}
-	d.scales[i] = 1
-	whole := m.left.Take(len(src))
-	m.set.widen(whole, d, i)
+	m.round(d.words.Row(i), src, m.set.blockTiles.sums.rounder())
+	whole := m.left.Take(d.words.Cols * termsPerWord)
+	m.set.widenBytes(whole, d.words.Row(i), m.set.blockTiles.sums.raise, 1)
 	d.scales[i] = 1 / float32(math.Sqrt(float64(max(m.set.Dot(whole, whole), 1))))
 }
 
@@ -51,34 +45,18 @@ func (m *Multiplier) Narrow(d Directions, i int, src []float32) {
 func (s *Set) Widen(d Directions, i, j int, buffer *Buffer) View {
 	rows := buffer.Dense(j-i, d.words.Cols*termsPerWord)
 	for row := range rows.Rows {
-		s.widen(rows.Row(row), d, i+row)
+		s.widenBytes(rows.Row(row), d.words.Row(i+row), s.blockTiles.sums.raise, d.scales[i+row])
 	}
 	return rows
-}
-
-func (s *Set) widen(dst []float32, d Directions, i int) {
-	blocks := d.words.Cols / blockSteps
-	for step := range blockSteps {
-		s.widenBytes(dst[step*termsPerWord*blocks:], d.words.Row(i)[step*blocks:][:blocks], s.blockTiles.sums.raise, d.scales[i])
-	}
 }
 
 // PackDirections returns, in buffer, the panels whose columns are the vectors. They are as
 // PackBlocks's.
 func (s *Set) PackDirections(d Directions, buffer *Buffer) Panels {
-	p, blocks := s.blockPanels(d.terms, d.scales, buffer.Take), blocksOf(d.terms)
+	p := s.blockPanels(d.terms, d.scales, buffer.Take)
 	for first := 0; first < p.cols; first += p.width {
-		strip := d.words.Slice(first, min(first+p.width, p.cols))
-		for step := range blockSteps {
-			s.Copy(View{p.data[first*p.steps+step*p.width:], blocks, strip.Rows, blockSteps * p.width, 1}, strip.Columns(step*blocks, (step+1)*blocks).T())
-		}
+		s.fillPanel(p.From(first), d.words.Slice(first, min(first+p.width, p.cols)))
 	}
-	return p
-}
-
-// From returns the panels from a column on, which must be the first of one.
-func (p Panels) From(column int) Panels {
-	p.data, p.cols = p.data[column*p.steps:], p.cols-column
 	return p
 }
 

@@ -48,6 +48,11 @@ type Set struct {
 	prefetch       func(x []float32)
 	transposeStrip func(dst, src []float32, blocks, dstStride, srcStride int)
 
+	raiseToColumns func(highest, x, ahead []float32, rows, cols, stride int, mask uint32)
+	expColumns     func(x, sums, highest []float32, rows, cols, stride int, scale float32)
+	divideColumns  func(x, by []float32, rows, cols, stride int)
+	roundColumns   func(dst, w, x, y, z, scales []float32, rows, cols, dstStride int, rounder float32)
+
 	largest      func(x []float32) float32
 	roundToBytes func(dst, src []float32, scale, rounder float32)
 	roundBlocks  func(dst, src []float32, blocks int, lowMask, highTimes uint32)
@@ -68,6 +73,7 @@ var portable = Set{
 	GELU: geluPlain, GELUGrad: geluGradPlain, AddProduct: addProductPlain,
 	RMSProp: rmsPropPlain, Adam: adamPlain,
 	copyRows: copyRowsPlain, pairRows: pairRowsPlain, transposeStrip: transposeStripPlain, prefetch: prefetchPlain,
+	raiseToColumns: raiseToColumnsPlain, expColumns: expColumnsPlain, divideColumns: divideColumnsPlain, roundColumns: roundColumnsPlain,
 	largest: largestPlain, roundToBytes: roundToBytesPlain, roundBlocks: roundBlocksPlain, widenBytes: widenBytesPlain, addSums: addSumsPlain,
 	panelWidth:   plainPanelWidth,
 	float32Tiles: plainTiles(),

@@ -100,6 +100,23 @@ var calls = map[string]func(s *Set, n int, x [6][]float32) float32{
 		}
 		return 0
 	},
+	"raiseToColumns": func(s *Set, n int, x [6][]float32) float32 {
+		s.raiseToColumns(x[0], x[1], x[1], 3, n, n+n/3, signedValues)
+		s.raiseToColumns(x[2], x[1], x[1], 3, n, n, magnitudes)
+		return 0
+	},
+	"SoftmaxColumns": func(s *Set, n int, x [6][]float32) float32 {
+		affinePlain(x[0], x[0], 1, -500)
+		s.NewMultiplier(false).SoftmaxColumns(View{x[0], 3, n, n + n/3, 1}, 0.7)
+		return 0
+	},
+	"roundColumns": func(s *Set, n int, x [6][]float32) float32 {
+		s.roundColumns(x[0], x[1], x[2], x[3], x[4], x[5], 2, n, 2*n+1, unsignedRounder)
+		for i, word := range x[0] {
+			x[0][i], x[2][i] = float32(math.Float32bits(word)>>16), float32(math.Float32bits(word)&0xffff)
+		}
+		return 0
+	},
 	"addSums":  func(s *Set, n int, x [6][]float32) float32 { s.addSums(x[0][:n], x[1], x[2], x[3], 1e-9); return 0 },
 	"pairRows": func(s *Set, n int, x [6][]float32) float32 { s.pairRows(x[0], x[1], x[2], 2, n, 2*n+1, n+1); return 0 },
 }

@@ -42,8 +42,9 @@ func (s *Set) Copy(dst, src View) {
 	const block = 8
 	if src.Rows < block || src.Cols < block {
 		for i := range src.Rows {
-			for j := range src.Cols {
-				*dst.at(i, j) = *src.at(i, j)
+			row := dst.Row(i)[:src.Cols]
+			for j := range row {
+				row[j] = src.Data[i+j*src.ColStep]
 			}
 		}
 		return

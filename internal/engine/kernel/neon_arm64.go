@@ -12,6 +12,10 @@ var neon = Set{
 	Dropout:        dropoutNEON,
 	Max:            maxNEON,
 	ExpSum:         expSumNEON,
+	raiseToColumns: raiseToColumnsNEON,
+	expColumns:     expColumnsNEON,
+	divideColumns:  divideColumnsNEON,
+	roundColumns:   roundColumnsNEON,
 	Tanh:           tanhNEON,
 	TanhGrad:       tanhGradNEON,
 	Gates:          gatesNEON,
@@ -95,6 +99,18 @@ func maxNEON(x []float32) float32
 
 //go:noescape
 func expSumNEON(dst, src []float32, shift float32) float32
+
+//go:noescape
+func raiseToColumnsNEON(highest, x, ahead []float32, rows, cols, stride int, mask uint32)
+
+//go:noescape
+func expColumnsNEON(x, sums, highest []float32, rows, cols, stride int, scale float32)
+
+//go:noescape
+func divideColumnsNEON(x, by []float32, rows, cols, stride int)
+
+//go:noescape
+func roundColumnsNEON(dst, w, x, y, z, scales []float32, rows, cols, dstStride int, rounder float32)
 
 //go:noescape
 func tanhNEON(dst, src []float32)
@@ -205,22 +221,22 @@ func tile1x96NEON(c, base, a, b []float32, steps, cRow, baseRow, aRow, aStep int
 func peakNEON(steps int)
 
 //go:noescape
-func tile1x16DotNEON(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+func tile1x16DotNEON(c, base, a, b, ahead, totals []float32, blocks, cRow, baseRow, aBlock int)
 
 //go:noescape
-func tile2x16DotNEON(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+func tile2x16DotNEON(c, base, a, b, ahead, totals []float32, blocks, cRow, baseRow, aBlock int)
 
 //go:noescape
-func tile3x16DotNEON(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+func tile3x16DotNEON(c, base, a, b, ahead, totals []float32, blocks, cRow, baseRow, aBlock int)
 
 //go:noescape
-func tile4x16DotNEON(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+func tile4x16DotNEON(c, base, a, b, ahead, totals []float32, blocks, cRow, baseRow, aBlock int)
 
 //go:noescape
-func tile5x16DotNEON(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+func tile5x16DotNEON(c, base, a, b, ahead, totals []float32, blocks, cRow, baseRow, aBlock int)
 
 //go:noescape
-func tile6x16DotNEON(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)
+func tile6x16DotNEON(c, base, a, b, ahead, totals []float32, blocks, cRow, baseRow, aBlock int)
 
 //go:noescape
 func peakDotNEON(steps int)

@@ -8,13 +8,13 @@ import "time"
 //
 // A Multiplier has scratch memory, so each thread needs its own.
 type Multiplier struct {
-	set    *Set
-	tiles  *tiles
-	narrow bool
+	set              *Set
+	tiles            *tiles
+	narrow, byBlocks bool
 
-	ahead                            lookahead
-	zeros, edge                      []float32
-	left, right, narrowed, rowScales Buffer
+	ahead                                                   lookahead
+	zeros, edge, totals                                     []float32
+	left, right, narrowed, rowScales, straightened, rounded Buffer
 }
 
 // NewMultiplier returns a multiplier in bfloat16, if that is asked for and the
@@ -25,7 +25,7 @@ func (s *Set) NewMultiplier(bfloat16 bool) *Multiplier {
 		m.tiles, m.narrow = &s.bfloat16Tiles, true
 	}
 	largestTile := max(m.TileRows(), 1+len(m.tiles.long)) * s.panelWidth
-	m.zeros, m.edge = Aligned(largestTile), Aligned(largestTile)
+	m.zeros, m.edge, m.totals = Aligned(largestTile), Aligned(largestTile), Aligned(largestTile)
 	return m
 }
 
@@ -40,6 +40,17 @@ type Panels struct {
 // Count returns the number of panels.
 func (p Panels) Count() int { return (p.cols + p.width - 1) / p.width }
 
+// From returns the panels from a column on, which must be the first of one.
+func (p Panels) From(column int) Panels {
+	p.data, p.cols = p.data[column*p.steps:], p.cols-column
+	return p
+}
+
+// AsPanel returns a row-major matrix whose rows are PanelWidth apart. In float32 it needs no packing.
+func AsPanel(b View) Panels {
+	return Panels{data: b.Data, steps: b.Rows, cols: b.Cols, width: b.RowStep}
+}
+
 // TileRows returns the height of the most efficient tile.
 func (m *Multiplier) TileRows() int { return len(m.tiles.whole) }
 
@@ -48,40 +59,47 @@ func (m *Multiplier) PanelWidth() int { return m.set.panelWidth }
 
 // steps returns the number of words that hold the given number of terms.
 func (m *Multiplier) steps(terms int) int {
-	if m.narrow {
+	switch {
+	case m.narrow:
 		return (terms + 1) / 2
+	case m.byBlocks:
+		return blocksOf(terms)*blockSteps + 1
 	}
 	return terms
 }
 
-// Reserve returns room in buffer for the panels of b, to be filled by PackPanel.
+// Reserve returns room in buffer for the panels of b, to be filled by PackPanels.
 func (m *Multiplier) Reserve(b View, buffer *Buffer) Panels {
-	p := Panels{steps: m.steps(b.Rows), cols: b.Cols, width: m.set.panelWidth}
+	p := Panels{steps: m.steps(b.Rows), cols: b.Cols, width: m.set.panelWidth, byBlocks: m.byBlocks}
 	p.data = buffer.Take(p.Count() * p.steps * p.width)
 	return p
 }
 
-// PackPanel fills panel i of p from b. Columns beyond b's stay undefined, and
+// PackPanels fills those of p from one up to another. Columns beyond b's stay undefined, and
 // never reach a result.
-func (m *Multiplier) PackPanel(p Panels, b View, i int) {
-	strip := b.Columns(i*p.width, min((i+1)*p.width, b.Cols))
-	panel := View{p.data[i*p.steps*p.width:], p.steps, strip.Cols, p.width, 1}
-	switch {
-	case !m.narrow:
-		m.set.Copy(panel, strip)
-	case strip.ColStep == 1:
-		m.set.pair(panel.T(), strip.T())
-	default:
-		m.set.Copy(panel, m.Left(strip.T(), &m.narrowed).T())
+func (m *Multiplier) PackPanels(p Panels, b View, from, to int) {
+	if m.byBlocks {
+		m.roundPanels(p.From(from*p.width), b.Columns(from*p.width, min(to*p.width, b.Cols)))
+		return
+	}
+	for i := from; i < to; i++ {
+		strip := b.Columns(i*p.width, min((i+1)*p.width, b.Cols))
+		panel := View{p.data[i*p.steps*p.width:], p.steps, strip.Cols, p.width, 1}
+		switch {
+		case !m.narrow:
+			m.set.Copy(panel, strip)
+		case strip.ColStep == 1:
+			m.set.pair(panel.T(), strip.T())
+		default:
+			m.set.Copy(panel, m.Left(strip.T(), &m.narrowed).T())
+		}
 	}
 }
 
 // Pack returns all the panels of b, in buffer.
 func (m *Multiplier) Pack(b View, buffer *Buffer) Panels {
 	p := m.Reserve(b, buffer)
-	for i := range p.Count() {
-		m.PackPanel(p, b, i)
-	}
+	m.PackPanels(p, b, 0, p.Count())
 	return p
 }
 
@@ -123,7 +141,7 @@ func (m *Multiplier) Multiply(c, base, a, b View) {
 func (m *Multiplier) MultiplyPacked(c, base, a View, b Panels) {
 	switch {
 	case b.byBlocks:
-		m.multiplyBlocks(c, base.Data, a, b)
+		m.multiplyBlocks(c, base, a, b)
 	case b.scaling == nil:
 		m.sweep(m.tiles, c, base, m.Left(a, &m.left), b)
 	default:

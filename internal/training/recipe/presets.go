@@ -84,7 +84,7 @@ func standard(data Data) Recipe {
 	}
 	if data.Pretrained && (data.Laid || data.Calls && !data.OnlyDescribed) {
 		// An encoder's word vectors, unlike its sentence vectors, gain much from tuning.
-		r.Tuning = Tuning{TuneEpochs: tuneEpochs(10, data), TuneLayers: 6, TuneRate: 1e-4, TuneSlips: 0.15}
+		r.Tuning = Tuning{TuneEpochs: tuneEpochs(10, data), TuneLayers: 6, TuneRate: 1e-4, TunePrecision: device.Int8, TuneSlips: 0.15}
 	}
 	// A tiny set needs as many steps as a small one, and a huge one no more than
 	// a large one, down to a few epochs.
@@ -103,7 +103,7 @@ func best(data Data) Recipe {
 	}
 	const everyLayer = 1000
 	if data.Pretrained && data.Labels {
-		r.Tuning = Tuning{TuneEpochs: tuneEpochs(6, data), TuneLayers: everyLayer, TuneRate: 5e-5}
+		r.Tuning = Tuning{TuneEpochs: tuneEpochs(6, data), TuneLayers: everyLayer, TuneRate: 5e-5, TunePrecision: device.Int8}
 	} else if r.TuneEpochs > 0 {
 		r.TuneLayers, r.TuneEpochs = everyLayer, max(6, r.TuneEpochs*3/2)
 	}

@@ -7,11 +7,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
 
 	"github.com/purport/purport/internal/engine/device"
 	"github.com/purport/purport/internal/engine/graph"
@@ -19,6 +16,7 @@ import (
 	"github.com/purport/purport/internal/files/tensorfile"
 	"github.com/purport/purport/internal/language/reading"
 	"github.com/purport/purport/internal/parser/pretrained"
+	"github.com/purport/purport/internal/threads"
 	"github.com/purport/purport/internal/training/recipe"
 	"github.com/purport/purport/internal/transformer"
 )
@@ -36,6 +34,8 @@ type item struct {
 	root   int32
 	// Each word that has a piece is predicted from its first.
 	pieces, tags []int32
+	// top has the mean of the last states that were computed, and then those pieces' states.
+	top [][]float32
 }
 
 const (
@@ -43,24 +43,23 @@ const (
 	dropout, smoothing = 0.1, 0.1
 	// The heads learn so much faster than the encoder.
 	headRate = 10
-	// A head starts with logits of about so many times a cosine.
-	rootSharpness, tagSharpness = 16, 10
 	// tagWeight is that of a word's loss beside a sentence's.
 	tagWeight = 0.5
 )
 
 // Tune returns the encoder with its top layers trained on d. It tells progress each
 // epoch's number, from 1, and its loss for an example.
-func Tune(ctx context.Context, d device.Device, m *transformer.Model, examples []Example, t recipe.Tuning, seed uint64, progress func(int, float64)) (*transformer.Model, error) {
+func Tune(ctx context.Context, d device.Device, m *transformer.Model, examples []Example, t recipe.Tuning, seed uint64, cores int, progress func(int, float64)) (*transformer.Model, error) {
 	frozen, err := m.Respelling().Freeze(d, false)
 	if err != nil {
 		return nil, err
 	}
 	from := max(0, m.Config.Depth-t.TuneLayers)
-	items, heads, err := prepare(ctx, d, frozen, examples, from, m.Config.Depth)
+	items, err := prepare(ctx, d, frozen, examples, from, m.Config.Depth, cores)
 	if err != nil || len(items) == 0 {
 		return m, err
 	}
+	heads := headsOf(items, m.Config.Hidden)
 	o := optimise.New(d, optimise.Adam(t.TuneRate), append(m.Weights(from), heads...), frozen.Source)
 	o.Seed = seed
 	for _, head := range heads {
@@ -78,7 +77,7 @@ func Tune(ctx context.Context, d device.Device, m *transformer.Model, examples [
 			for i, e := range examples {
 				varied[i] = mistyped(e, t.TuneSlips, random)
 			}
-			if items, _, err = prepare(ctx, d, frozen, varied, from, from); err != nil {
+			if items, err = prepare(ctx, d, frozen, varied, from, from, cores); err != nil {
 				return nil, err
 			}
 		}
@@ -104,83 +103,44 @@ func Tune(ctx context.Context, d device.Device, m *transformer.Model, examples [
 	return m.WithWeights(weights), nil
 }
 
-// prepare runs the encoder up to a layer. It keeps the input of the first that is tuned,
-// and starts each head from the means of its classes at the top, so that no early step has
-// to bend the encoder to a random head.
-func prepare(ctx context.Context, d device.Device, frozen *transformer.Frozen, examples []Example, from, top int) (items []item, heads tensorfile.Tensors, err error) {
-	reader, c := frozen.NewReaderTo(d, top), frozen.Model.Config
-	defer reader.Close()
-	roots, tags := classMeans{width: c.Hidden}, classMeans{width: c.Hidden}
-	for group := range slices.Chunk(examples, pretrained.BatchSize) {
-		texts := make([]string, len(group))
-		for i, e := range group {
+// prepare runs the encoder up to the layer top, and keeps the input of the first that is tuned.
+func prepare(ctx context.Context, d device.Device, frozen *transformer.Frozen, examples []Example, from, top, cores int) ([]item, error) {
+	readers := make(chan *transformer.Reader, threads.Limit(cores))
+	for range cap(readers) {
+		reader := frozen.NewReaderTo(d, top)
+		defer reader.Close()
+		readers <- reader
+	}
+	groups := slices.Collect(slices.Chunk(examples, pretrained.BatchSize))
+	items := make([][]item, len(groups))
+	err := threads.Each(ctx, len(groups), cores, func(g int) error {
+		reader, texts := <-readers, make([]string, len(groups[g]))
+		defer func() { readers <- reader }()
+		for i, e := range groups[g] {
 			texts[i] = e.Text
 		}
 		encoded, err := reader.Read(texts)
-		if err = errors.Join(err, ctx.Err()); err != nil {
-			return nil, nil, err
-		}
-		for i, e := range group {
-			text := encoded[i]
-			if len(text.Tokens) == 0 {
-				continue
+		for i, text := range encoded {
+			if len(text.Tokens) > 0 {
+				items[g] = append(items[g], itemOf(groups[g][i], text, from, top))
 			}
-			it, mean := item{states: slices.Collect(slices.Chunk(slices.Clone(text.States(from)), c.Hidden)), root: e.Root}, make([]float32, c.Hidden)
-			transformer.Config{Hidden: c.Hidden, Pooling: transformer.Mean}.Pool(mean, text.States(top))
-			roots.add(e.Root, mean)
-			for word, tag := range e.Tags {
-				if pieces := pretrained.Pieces(text.Tokens, e.Spans[word]); pieces != nil {
-					it.pieces, it.tags = append(it.pieces, int32(pieces[0])), append(it.tags, tag)
-					tags.add(tag, text.State(top, pieces[0]))
-				}
-			}
-			items = append(items, it)
+		}
+		return err
+	})
+	return slices.Concat(items...), err
+}
+
+func itemOf(e Example, text transformer.Encoded, from, top int) item {
+	width := len(text.Vector)
+	it := item{states: slices.Collect(slices.Chunk(slices.Clone(text.States(from)), width)), root: e.Root, top: [][]float32{make([]float32, width)}}
+	transformer.Config{Hidden: width, Pooling: transformer.Mean}.Pool(it.top[0], text.States(top))
+	for word, tag := range e.Tags {
+		if pieces := pretrained.Pieces(text.Tokens, e.Spans[word]); pieces != nil {
+			it.pieces, it.tags = append(it.pieces, int32(pieces[0])), append(it.tags, tag)
+			it.top = append(it.top, slices.Clone(text.State(top, pieces[0])))
 		}
 	}
-	// Attend joins each mean to its query, so the roots' head has twice the rows.
-	heads = roots.head(rootHead, 2*c.Hidden, rootSharpness)
-	if tags.sums != nil {
-		heads = append(heads, tags.head(tagHead, c.Hidden, tagSharpness)...)
-	}
-	return items, heads, nil
-}
-
-const rootHead, tagHead = "roots", "tags"
-
-// classMeans collects vectors by class.
-type classMeans struct {
-	width          int
-	sums           [][]float64
-	count, lengths float64
-}
-
-func (c *classMeans) add(class int32, vector []float32) {
-	for len(c.sums) <= int(class) {
-		c.sums = append(c.sums, make([]float64, c.width))
-	}
-	squares := 0.0
-	for i, x := range vector {
-		c.sums[class][i] += float64(x)
-		squares += float64(x) * float64(x)
-	}
-	c.count, c.lengths = c.count+1, c.lengths+math.Sqrt(squares)
-}
-
-// head returns a projection whose logits are about sharpness times the cosine with
-// each class's mean.
-func (c *classMeans) head(name string, rows int, sharpness float64) tensorfile.Tensors {
-	classes := len(c.sums)
-	weights := make([]float32, rows*classes)
-	for class, sum := range c.sums {
-		scale := sharpness * c.count / (c.lengths*floats.Norm(sum, 2) + 1e-9)
-		for i, x := range sum {
-			weights[i*classes+class] = float32(scale * x)
-		}
-	}
-	return tensorfile.Tensors{
-		{Name: name + ".weight", Rows: rows, Cols: classes, Data: weights},
-		{Name: name + ".bias", Rows: 1, Cols: classes, Data: make([]float32, classes)},
-	}
+	return it
 }
 
 // A batch is what the graph reads.

@@ -13,8 +13,11 @@ import (
 // Tolerance returns the greatest error that a correct device makes at a
 // precision, as a share of a result's largest element.
 func Tolerance(p device.Precision) float64 {
-	if p == device.BFloat16 {
+	switch p {
+	case device.BFloat16:
 		return 3e-2
+	case device.Int8:
+		return 6e-2
 	}
 	return 5e-5
 }

@@ -12,9 +12,9 @@ import (
 
 // Device implements device.Device.
 type Device struct {
-	kernels  *kernel.Set
-	bfloat16 bool
-	pool     *pool
+	kernels   *kernel.Set
+	precision device.Precision
+	pool      *pool
 
 	// Scratch memory that the workers share during one call.
 	left, right, dY, dh, dc, feed, fed kernel.Buffer
@@ -54,25 +54,26 @@ type worker struct {
 	waves   waves
 }
 
-// New returns a device with the given number of threads. Where the kernels have
-// no bfloat16, it computes in float32.
+// New returns a device with the given number of threads. Where the kernels lack the
+// precision, it computes in float32.
 func New(kernels *kernel.Set, precision device.Precision, threads int) *Device {
-	d := &Device{kernels: kernels, bfloat16: precision == device.BFloat16 && kernels.HasBFloat16()}
+	d := &Device{kernels: kernels, precision: device.Float32}
+	if precision == device.BFloat16 && kernels.HasBFloat16() || precision == device.Int8 && kernels.HasBlocks() {
+		d.precision = precision
+	}
 	workers := make([]*worker, max(threads, 1))
 	for i := range workers {
-		workers[i] = &worker{Set: kernels, product: kernels.NewMultiplier(d.bfloat16), exact: kernels.NewMultiplier(false)}
+		workers[i] = &worker{Set: kernels, product: kernels.NewMultiplier(d.precision == device.BFloat16), exact: kernels.NewMultiplier(false)}
+		if d.precision == device.Int8 {
+			workers[i].product = kernels.NewBlockMultiplier()
+		}
 	}
 	d.pool = newPool(workers)
 	return d
 }
 
 // Precision returns the precision that products really use.
-func (d *Device) Precision() device.Precision {
-	if d.bfloat16 {
-		return device.BFloat16
-	}
-	return device.Float32
-}
+func (d *Device) Precision() device.Precision { return d.precision }
 
 // Name implements device.Storage.
 func (d *Device) Name() string { return fmt.Sprintf("cpu (%s, %s)", d.kernels.Name, d.Precision()) }

@@ -16,7 +16,7 @@ import (
 
 func TestConformance(t *testing.T) {
 	for i, kernels := range kernel.Available() {
-		for _, precision := range []device.Precision{device.Float32, device.BFloat16} {
+		for _, precision := range []device.Precision{device.Float32, device.BFloat16, device.Int8} {
 			for _, threads := range []int{1, 3} {
 				d := New(kernels, precision, threads)
 				t.Cleanup(d.Close)
@@ -39,33 +39,36 @@ func TestConformance(t *testing.T) {
 	}
 }
 
-func TestOnlyRoughWeightsInBFloat16AreRoundedToBytes(t *testing.T) {
+func TestFrozenWeightsAreRoundedOnlyWithLeave(t *testing.T) {
 	const terms, cols = 150, 70
 	kernels, random := kernel.Available()[0], rand.New(rand.NewPCG(1, 2))
-	if !kernels.HasBytes() || !kernels.HasBFloat16() {
-		t.Skip("this processor cannot multiply bytes")
-	}
 	values := make([]float32, terms*(1+cols))
 	for i := range values {
 		values[i] = float32(random.NormFloat64())
 	}
-	multiply := func(precision device.Precision, inBytes bool) (y []float64) {
+	multiply := func(precision device.Precision, inBytes, inBlocks bool) (y []float64) {
 		d := New(kernels, precision, 1)
 		l := device.Linear{Y: d.Alloc(1, cols), X: d.Freeze(values[:terms], 1, terms), W: d.Freeze(values[terms:], terms, cols)}
-		l.W.Int8 = inBytes
+		l.W.Int8, l.W.Blocks = inBytes, inBlocks
 		d.Linear(l)
 		for _, v := range l.Y.Host {
 			y = append(y, float64(v))
 		}
 		return y
 	}
-	exact := multiply(device.Float32, false)
+	exact, hasBytes := multiply(device.Float32, false, false), kernels.HasBytes() && kernels.HasBFloat16()
 	for _, c := range []struct {
-		precision   device.Precision
-		inBytes     bool
-		least, most float64
-	}{{device.Float32, true, 0, 0}, {device.BFloat16, false, 0.001, 0.004}, {device.BFloat16, true, 0.005, 0.015}} {
-		if off := floats.Distance(multiply(c.precision, c.inBytes), exact, 2) / floats.Norm(exact, 2); off < c.least || off > c.most {
+		possible          bool
+		precision         device.Precision
+		inBytes, inBlocks bool
+		least, most       float64
+	}{
+		{true, device.Float32, true, false, 0, 0},
+		{kernels.HasBlocks(), device.Float32, true, true, 0.01, 0.03},
+		{hasBytes, device.BFloat16, false, false, 0.001, 0.004},
+		{hasBytes, device.BFloat16, true, true, 0.005, 0.015},
+	} {
+		if off := floats.Distance(multiply(c.precision, c.inBytes, c.inBlocks), exact, 2) / floats.Norm(exact, 2); c.possible && (off < c.least || off > c.most) {
 			t.Errorf("%+v: off by %.4f", c, off)
 		}
 	}

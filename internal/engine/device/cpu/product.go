@@ -10,12 +10,21 @@ import (
 // An operand is the right side of a product.
 type operand struct {
 	kernel.View
-	cache *cachedPanels // of frozen weights
-	bytes bool
+	cache  *cachedPanels // of frozen weights
+	format format        // of those
 }
 
+// A format is how frozen weights are packed.
+type format int
+
+const (
+	devicesOwn format = iota
+	inBytes
+	inBlocks
+)
+
 // frozen holds a read-only matrix's packed forms. Each is made on first use.
-type frozen struct{ straight, transposed, bytes cachedPanels }
+type frozen struct{ straight, transposed, bytes, blocks cachedPanels }
 
 type cachedPanels struct {
 	once   sync.Once
@@ -29,8 +38,10 @@ func (d *Device) straight(m device.Matrix) operand {
 	switch f, ok := m.Packed.(*frozen); {
 	case !ok:
 		return operand{View: view(m)}
-	case m.Int8 && d.bfloat16 && d.kernels.HasBytes():
-		return operand{View: view(m), cache: &f.bytes, bytes: true}
+	case m.Int8 && d.precision == device.BFloat16 && d.kernels.HasBytes():
+		return operand{View: view(m), cache: &f.bytes, format: inBytes}
+	case m.Blocks && d.kernels.HasBlocks():
+		return operand{View: view(m), cache: &f.blocks, format: inBlocks}
 	default:
 		return operand{View: view(m), cache: &f.straight}
 	}
@@ -53,20 +64,27 @@ func (d *Device) panels(b operand, buffer *kernel.Buffer) kernel.Panels {
 	product := d.pool.workers[0].product
 	if b.cache != nil {
 		b.cache.once.Do(func() {
-			if b.bytes {
+			switch b.format {
+			case inBytes:
 				b.cache.panels = product.PackBytes(b.View)
-			} else {
+			case inBlocks:
+				b.cache.panels = d.kernels.NewBlockMultiplier().Pack(b.View, new(kernel.Buffer))
+			default:
 				b.cache.panels = product.Pack(b.View, new(kernel.Buffer))
 			}
 		})
 		return b.cache.panels
 	}
 	d.pack = packJob{product.Reserve(b.View, buffer), b.View}
-	d.pool.run(&d.pack, d.pack.panels.Count(), 1)
+	count, grain := d.pack.panels.Count(), 1
+	if d.precision == device.Int8 { // rounding reads whole rows of its share
+		grain = (count + len(d.pool.workers) - 1) / len(d.pool.workers)
+	}
+	d.pool.run(&d.pack, count, grain)
 	return d.pack.panels
 }
 
-func (j *packJob) run(w *worker, panel, _ int) { w.product.PackPanel(j.panels, j.b, panel) }
+func (j *packJob) run(w *worker, from, to int) { w.product.PackPanels(j.panels, j.b, from, to) }
 
 // A product is c = base + a b, or the tanh of that.
 type product struct {
@@ -82,15 +100,15 @@ const tilesPerBlock = 4
 func (d *Device) multiply(p product, b operand) {
 	multiplier := d.pool.workers[0].product
 	block := multiplier.TileRows() * tilesPerBlock
-	if p.c.Rows >= p.c.Cols || b.cache != nil {
+	if p.c.Rows >= p.c.Cols || b.cache != nil || d.precision == device.Int8 {
 		d.tall = tallJob{p, d.panels(b, &d.right)}
-		if len(d.pool.workers) > 1 {
+		if threads := len(d.pool.workers); threads > 1 && p.c.Rows < 8*threads*block {
 			block /= 2 // finer tasks end closer together
 		}
 		d.pool.run(&d.tall, p.c.Rows, block)
 		return
 	}
-	if d.bfloat16 {
+	if d.precision == device.BFloat16 {
 		d.narrow = narrowJob{multiplier.ReserveLeft(p.a, &d.left), p.a}
 		d.pool.run(&d.narrow, p.a.Rows, 64)
 		p.a = d.narrow.left

@@ -28,15 +28,15 @@ type stream struct {
 	key     []byte
 }
 
-// New opens the first card that CUDA_VISIBLE_DEVICES allows. One that lacks the
-// precision computes in float32.
+// New opens the first card that CUDA_VISIBLE_DEVICES allows. For any precision but
+// float32 it computes in its own fastest.
 func New(precision device.Precision) (device.Device, error) {
 	c, err := theCard()
 	if err != nil {
 		return nil, err
 	}
-	if precision != c.fastest {
-		precision = device.Float32
+	if precision != device.Float32 && precision != "" {
+		precision = c.fastest
 	}
 	s := c.newStream(precision)
 	if err := s.err; err != nil {

@@ -14,26 +14,28 @@ const (
 
 var blockRoutines = []routine{
 	{name: "roundBlocks", signature: "(dst, src []float32, blocks int, lowMask, highTimes uint32)", count: "blocks", body: func(p *program) {
-		next, magnitude := p.walk("src").read, p.word(signBit-1)
+		src, dst, magnitude := p.far("src"), p.far("dst"), p.word(signBit-1)
+		term := func(step, part int) *value { return src.read(part*blockSteps + step) }
 		pair, halves := p.number(1e-20), [2]*value{p.number(0), p.number(0)}
-		for i := range 2 * blockSteps {
-			size := next().with(and, magnitude).plus(next().with(and, magnitude))
-			pair, halves[i%2] = pair.with(maxFloat, size), halves[i%2].plus(size)
+		for step := range blockSteps {
+			for half := range halves {
+				size := term(step, 2*half).with(and, magnitude).plus(term(step, 2*half+1).with(and, magnitude))
+				pair, halves[half] = pair.with(maxFloat, size), halves[half].plus(size)
+			}
 		}
 		scale := pair.times(p.number(1.0/127)).with(maxFloat, halves[0].with(maxFloat, halves[1]).times(p.number(1.0/249)))
 
-		next, out := p.walk("src").read, p.walk("dst")
 		inverse, lowByte, sums := p.number(1).over(scale), p.word(0xff), [2]*value{p.word(0), p.word(0)}
-		for range blockSteps {
-			out.write(p.joinBytes(lowByte, func(part int) *value {
-				rounded := p.number(rounder).plusProduct(next(), inverse)
+		for step := range blockSteps {
+			dst.write(step, p.joinBytes(lowByte, func(part int) *value {
+				rounded := p.number(rounder).plusProduct(term(step, part), inverse)
 				sums[part/2] = sums[part/2].with(addInt, rounded)
 				return rounded
 			}))
 		}
 		low := sums[0].with(multiplyInt, p.word(math.MaxUint32-127)).with(and, p.given("lowMask"))
-		out.write(low.with(addInt, sums[1].with(multiplyInt, p.given("highTimes"))))
-		out.write(scale)
+		dst.write(blockSteps, low.with(addInt, sums[1].with(multiplyInt, p.given("highTimes"))))
+		dst.write(blockSteps+1, scale)
 	}},
 	{name: "widenBytes", signature: "(dst, src []float32, raise uint32, scale float32)", count: "len(src)", body: func(p *program) {
 		// A byte from 0 to 255, put into the rounder's bits, is added to it.
@@ -85,16 +87,19 @@ type blockTile struct {
 func (t blockTile) emit() string {
 	out := t.output()
 	width, spare := t.vectors*out.lanes, t.sum(t.rows, 0)
-	name, parameters := out.function(fmt.Sprintf("tile%dx%d%s", t.rows, width, t.dot.suffix), "(c, bias, a, b, ahead, totals []float32, blocks, cRow, aBlock int)")
+	name, parameters := out.function(fmt.Sprintf("tile%dx%d%s", t.rows, width, t.dot.suffix), "(c, base, a, b, ahead, totals []float32, blocks, cRow, baseRow, aBlock int)")
 	argument := func(name string) general { return loadArgument(t, parameters[name]) }
-	a, b, ahead, totals, bias, aBlock, cRow, c := argument("a"), argument("b"), argument("ahead"), argument("totals"), argument("bias"), argument("aBlock"), argument("cRow"), out.newGeneral()
+	a, b, ahead, totals, aBlock := argument("a"), argument("b"), argument("ahead"), argument("totals"), argument("aBlock")
+	c, cRow, base, baseRow := out.newGeneral(), argument("cRow"), out.newGeneral(), argument("baseRow")
 	eachOfC := func(do func(words, total int)) {
 		t.argument(c, parameters["c"])
+		t.argument(base, parameters["base"])
 		for row := range t.rows {
 			for words := 0; words < width; words += out.lanes {
 				do(words, row*width+words)
 			}
 			t.offset(c, c, cRow)
+			t.offset(base, base, baseRow)
 		}
 	}
 	t.constant(spare, 0)
@@ -108,7 +113,7 @@ func (t blockTile) emit() string {
 		t.offset(a, a, aBlock)
 	})
 	eachOfC(func(words, total int) {
-		t.loadAt(spare, bias, words)
+		t.loadAt(spare, base, words)
 		t.loadAt(spare+1, totals, total)
 		t.loadAt(spare+2, b, words) // the columns' scales end the panel
 		t.multiplyAdd(spare, spare+1, spare+2)

@@ -38,7 +38,7 @@ func generate() (map[string][]byte, error) {
 	for _, m := range []machine{newAVX512(), newAVX2(), newNEON()} {
 		out := m.output()
 		var table strings.Builder
-		for _, r := range slices.Concat(vectorRoutines, softmaxRoutines, lstmRoutines, optimiserRoutines, layoutRoutines, byteRoutines, blockRoutines, transformerRoutines) {
+		for _, r := range slices.Concat(vectorRoutines, softmaxRoutines, columnRoutines, lstmRoutines, optimiserRoutines, layoutRoutines, byteRoutines, blockRoutines, transformerRoutines) {
 			fmt.Fprintf(&table, "%s: %s,\n", r.name, r.emit(m))
 		}
 		fmt.Fprintf(&table, "transposeStrip: %s,\n", emitTranspose(m))

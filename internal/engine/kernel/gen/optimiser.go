@@ -21,17 +21,19 @@ var optimiserRoutines = []routine{
 	},
 }
 
+const fetchWords = 256
+
 func clippedGradient(p *program) *value {
 	clip := p.given("clip")
-	return p.read("gradient").clamped(p.number(0).minus(clip), clip)
+	return p.readAhead("gradient", fetchWords).clamped(p.number(0).minus(clip), clip)
 }
 
 func movingAverage(p *program, array, memory string, x *value) *value {
 	old := p.given(memory)
-	return p.number(1).minus(old).times(x).plusProduct(old, p.read(array)).into(array)
+	return p.number(1).minus(old).times(x).plusProduct(old, p.readAhead(array, fetchWords)).into(array)
 }
 
 func descend(p *program, direction, gradient *value) {
 	size := movingAverage(p, "square", "squareDecay", gradient.times(gradient)).apply(squareRoot).plus(p.given("epsilon"))
-	p.read("weights").minus(direction.times(p.given("rate")).over(size)).into("weights")
+	p.readAhead("weights", fetchWords).minus(direction.times(p.given("rate")).over(size)).into("weights")
 }

@@ -11,7 +11,7 @@ type routine struct {
 	signature string
 	count     string // the parameter that gives the number of elements
 	// strides, if given, repeats the sweep "rows" times, and names the
-	// parameter by which each array advances between rows.
+	// parameter by which each array advances between rows, unless it stays.
 	strides map[string]string
 	body    func(p *program)
 }
@@ -31,8 +31,10 @@ func (r routine) emit(m machine) string {
 		m.repeat(loadArgument(m, parameters["rows"]), func() {
 			m.sweep(p.count, p.emit)
 			for _, a := range p.order {
-				m.argument(stride, parameters[r.strides[a.name]])
-				m.offset(p.arrays[a], p.arrays[a], stride)
+				if name, advances := r.strides[a.name]; advances {
+					m.argument(stride, parameters[name])
+					m.offset(p.arrays[a], p.arrays[a], stride)
+				}
 			}
 		})
 	}
@@ -133,29 +135,27 @@ func (p *program) readPart(name string, part int) *value {
 	return p.step(func(dst vector, _ []vector, tail bool) { p.load(dst, pointer, tail) })
 }
 
-// A walk goes through an array's parts in order, where they are more than there are registers.
-type walk struct {
+// A farArray has more parts than there are registers to point at them.
+type farArray struct {
 	*program
-	at, stride general
+	first, at, stride general
 }
 
-func (p *program) walk(name string) walk {
-	w := walk{p, p.output().newGeneral(), loadArgument(p.machine, p.count)}
-	p.step(func(vector, []vector, bool) { p.argument(w.at, p.parameters[name]) })
-	return w
+func (p *program) far(name string) farArray {
+	return farArray{p, p.pointer(array{name, 0}), p.output().newGeneral(), loadArgument(p.machine, p.count)}
 }
 
-func (w walk) read() *value {
-	return w.step(func(dst vector, _ []vector, tail bool) {
-		w.load(dst, w.at, tail)
-		w.offset(w.at, w.at, w.stride)
+func (a farArray) read(part int) *value {
+	return a.step(func(dst vector, _ []vector, tail bool) {
+		a.offsetTimes(a.at, a.first, a.stride, part)
+		a.load(dst, a.at, tail)
 	})
 }
 
-func (w walk) write(v *value) {
-	w.step(func(_ vector, in []vector, tail bool) {
-		w.store(w.at, in[0], tail)
-		w.offset(w.at, w.at, w.stride)
+func (a farArray) write(part int, v *value) {
+	a.step(func(_ vector, in []vector, tail bool) {
+		a.offsetTimes(a.at, a.first, a.stride, part)
+		a.store(a.at, in[0], tail)
 	}, v)
 }
 
