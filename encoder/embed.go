@@ -94,7 +94,7 @@ func (e *Embedder) Embed(ctx context.Context, sentences ...string) ([][]float32,
 			defer func() { e.readers <- reader }()
 			encoded, err := reader.Read(texts)
 			for i := range encoded {
-				vectors[batches[b][i]] = encoded[i].Vector
+				vectors[batches[b][i]] = slices.Clone(encoded[i].Vector)
 			}
 			return err
 		}

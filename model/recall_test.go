@@ -24,8 +24,8 @@ func laidExamples(seed uint64, n int) (examples []data.Example) {
 	return examples
 }
 
-// version2Goldens has a model with a random encoder, a memory and a network, and one
-// that remembers only spellings.
+// version2Goldens has a model with a random encoder, a memory and a network, and two
+// that remember only spellings: without the whole solve's coefficients, and with them.
 func version2Goldens(t testing.TB) []string {
 	golden := func(name string, options func() train.Options) string {
 		return testkit.Golden(t, name, func(path string) error {
@@ -36,13 +36,14 @@ func version2Goldens(t testing.TB) []string {
 			return m.Save(path)
 		})
 	}
+	spellings := func() train.Options {
+		return train.Options{Decoder: "memory", OffTopic: []string{"how are you", "sing a song"}}
+	}
 	return []string{
 		golden("v2.safetensors", func() train.Options {
 			return train.Options{Encoder: transformertest.Folder(t, "bert"), Hidden: 12, Members: 1, Epochs: 200, Precision: "f32"}
 		}),
-		golden("v2-spellings.safetensors", func() train.Options {
-			return train.Options{Decoder: "memory", OffTopic: []string{"how are you", "sing a song"}}
-		}),
+		golden("v2-spellings.safetensors", spellings), golden("v2-solved.safetensors", spellings),
 	}
 }
 

@@ -99,6 +99,9 @@ func addRecall(ctx context.Context, c *parser.Contents, given []data.Example, in
 	if c.Memory = layout.Remember(examples[:len(given)], examples[len(given):]).Ready(); r.Members > 0 {
 		c.Decoding.Recall = r.Recall
 	}
+	if err := c.Memory.SolveWhole(ctx, c.Pipeline.Tools != nil, o.Threads); err != nil {
+		return err
+	}
 	alone, err := parser.New(c, o.Device)
 	if err != nil {
 		return err
@@ -133,7 +136,7 @@ func readEncoder(ctx context.Context, o Options) (*transformer.Model, error) {
 
 // tune trains the encoder on the memory's decisions for some of the instances.
 func tune(ctx context.Context, m *transformer.Model, codec *parser.Codec, all []pipeline.Instance, chosen []int, r recipe.Recipe, o Options) (*transformer.Model, error) {
-	d, err := open.Device(o.Device, open.Options{Threads: o.Threads, Precision: r.Precision})
+	d, err := open.Device(o.Device, open.Options{Threads: o.Threads, Precision: r.TunePrecision})
 	if err != nil {
 		return nil, err
 	}
@@ -146,7 +149,7 @@ func tune(ctx context.Context, m *transformer.Model, codec *parser.Codec, all []
 			examples[i].Tags = layout.WordTags[number]
 		}
 	}
-	return tuning.Tune(ctx, d, m, examples, r.Tuning, r.Seed, func(epoch int, loss float64) {
+	return tuning.Tune(ctx, d, m, examples, r.Tuning, r.Seed, o.Threads, func(epoch int, loss float64) {
 		if o.Progress != nil {
 			o.Progress(Progress{Epoch: epoch, Epochs: r.TuneEpochs, Loss: loss, Tuning: true})
 		}

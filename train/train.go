@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/purport/purport/data"
+	"github.com/purport/purport/internal/engine/device"
 	"github.com/purport/purport/internal/engine/device/open"
 	"github.com/purport/purport/internal/engine/optimise"
 	"github.com/purport/purport/internal/files/tensorfile"
@@ -144,7 +145,9 @@ func (r *run) warn(warning string) {
 // setUp gives the corpus what may change when a run resumes, and adds the members.
 func (r *run) setUp() (err error) {
 	c := r.corpus
-	c.contents.Decoding.Precision = c.recipe.Precision
+	if c.contents.Decoding.Precision = device.Int8; c.recipe.Precision == device.Float32 {
+		c.contents.Decoding.Precision = device.Float32
+	}
 	if c.contents.Recipe, err = json.Marshal(c.recipe); err != nil {
 		return err
 	}

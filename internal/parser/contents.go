@@ -64,6 +64,7 @@ type Contents struct {
 
 // Decoding is how a model parses unless told otherwise.
 type Decoding struct {
+	// Precision is Int8 for eight bits wherever they are faster, and BFloat16 for them only with AVX-512 BF16.
 	Precision device.Precision `json:"precision"`
 	Beam      int              `json:"beam"`
 	// MaxSteps bounds a form's length, apart from words that it copies.

@@ -144,7 +144,7 @@ func (p *Parser) parseReadings(readings []pipeline.Sentence, o Options) ([]Hypot
 	for i := range readings {
 		described[i] = &readings[i]
 	}
-	if err := p.engine.reader.Describe(described...); err != nil {
+	if err := p.engine.reader.Describe(p.pause, described...); err != nil {
 		return nil, err
 	}
 	for _, reading := range readings {

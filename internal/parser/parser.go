@@ -20,6 +20,7 @@ type Parser struct {
 	base     *Parser
 	rewriter Rewriter
 	amended  *Amendment
+	pause    pretrained.Pause
 }
 
 // An engine is the networks on their device, and the sessions that run them.
@@ -36,7 +37,11 @@ type engine struct {
 
 // New puts contents, which must not change afterwards, on the named device.
 func New(contents *Contents, deviceName string) (*Parser, error) {
-	d, err := open.Device(deviceName, open.Options{Threads: 1, Precision: contents.Decoding.Precision})
+	precision := contents.Decoding.Precision
+	if precision == device.Int8 { // that is for the search alone; teaching must see small changes
+		precision = device.BFloat16
+	}
+	d, err := open.Device(deviceName, open.Options{Threads: 1, Precision: precision})
 	if err != nil {
 		return nil, err
 	}
@@ -65,6 +70,7 @@ func newOn(contents *Contents, d device.Device, reader *pretrained.Reader) (_ *P
 		if err != nil {
 			return nil, err
 		}
+		frozen.Blocks = contents.Decoding.Precision == device.Int8
 		e.members = append(e.members, frozen)
 	}
 	return &Parser{contents: contents, engine: e}, nil

@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/purport/purport/data"
+	"github.com/purport/purport/internal/parser/pretrained"
 )
 
 // A Rewriter is one user's lessons. It is safe for concurrent use.
@@ -28,6 +29,14 @@ func (p *Parser) ViewWith(contents *Contents, r Rewriter) (*Parser, error) {
 		view.base, view.rewriter = p.Base(), r
 	}
 	return view, err
+}
+
+// Pausing returns a view that pauses before its pretrained encoder, so that the parses which
+// wait for its thread can share one pass.
+func (p *Parser) Pausing(pause pretrained.Pause) *Parser {
+	view := *p
+	view.base, view.pause = p.Base(), pause
+	return &view
 }
 
 // LessonBytes estimates the memory that a view's examples take.

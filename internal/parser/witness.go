@@ -61,12 +61,12 @@ func (w *witness) Heads(sentences ...*calls.Sentence) (votes []map[string]float3
 			}
 		}
 	}
-	if err := w.parser.engine.reader.Describe(readings...); err != nil {
+	if err := w.parser.engine.reader.Describe(w.parser.pause, readings...); err != nil {
 		w.err, fresh = errors.Join(w.err, err), nil
 	}
 	for _, h := range fresh {
 		if h.input = w.Encode(h.reading); w.Memory != nil {
-			h.roots = w.memory.RootVotes(&h.input.Sentence)
+			h.roots = w.memory.RootVotes(&h.input.Sentence, len(w.toolkit.heads))
 			votes := w.memory.LessonVotes()
 			if h.lessons, h.recalled = usedLessons(votes), 1; w.networks != nil {
 				h.recalled = float32(w.recallShare(votes))
@@ -110,26 +110,33 @@ func (w *witness) eachForm(h *hearing, visit func(symbols []string, sources []in
 
 // Slots implements calling.Witness.
 func (w *witness) Slots(s *calls.Sentence, head string) calling.Votes {
-	h, votes := w.heard[s], calling.Votes{Words: make([]map[calling.Tag]float32, len(s.Tokens)), Values: map[calling.Constant]float32{}}
-	for i := range votes.Words {
-		votes.Words[i] = map[calling.Tag]float32{}
+	h, votes := w.heard[s], calling.Votes{Words: map[calling.Tag][]float32{}, Values: map[calling.Constant]float32{}}
+	votesFor := func(tag calling.Tag) []float32 {
+		if votes.Words[tag] == nil {
+			votes.Words[tag] = make([]float32, len(s.Tokens))
+		}
+		return votes.Words[tag]
 	}
 	if t := w.Pipeline.Tools.ToolOf(head); h.roots != nil && len(t.Slots) > 0 {
 		id := w.Symbols.ID(head)
 		if id == vocab.Unknown {
 			id = w.amended.id(head)
 		}
-		w.memory.Words(&h.input.Sentence, id, func(word int, node int32, begins bool, weight float32) {
+		w.memory.Words(&h.input.Sentence, id, func(node int32, begins bool, weights []float32) {
 			var tag calling.Tag
 			if node >= vocab.Reserved {
 				tag = calling.Tag{Symbol: w.symbols([]int32{node})[0], Begins: begins}
 			}
-			votes.Words[word][tag] += h.recalled * weight
+			sums := votesFor(tag)
+			for word, weight := range weights {
+				sums[word] += h.recalled * weight
+			}
 		})
 	}
-	var total float32
+	total, tags := float32(0), make([]calling.Tag, len(s.Tokens))
 	w.eachForm(h, func(symbols []string, sources []int, weight float32) {
-		tags, node, from := make([]calling.Tag, len(s.Tokens)), "", 0
+		clear(tags)
+		node, from := "", 0
 		for i := 2; i < len(symbols); i++ {
 			slot, _ := calls.SlotOf(node)
 			if value, ok := calls.ValueOf(symbols[i]); ok && symbols[1] == head {
@@ -143,7 +150,7 @@ func (w *witness) Slots(s *calls.Sentence, head string) calling.Votes {
 			}
 		}
 		for word := 0; sources != nil && word < len(tags); word++ {
-			votes.Words[word][tags[word]] += weight
+			votesFor(tags[word])[word] += weight
 		}
 		if symbols[1] == head {
 			total += weight

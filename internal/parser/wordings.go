@@ -83,7 +83,7 @@ func (s *session) weighWordings(in *Input) float64 {
 		s.wordings = memory.NewRecaller()
 	}
 	off := float32(0)
-	for _, vote := range s.wordings.Use(m).RootVotes(&in.Sentence) {
+	for _, vote := range s.wordings.Use(m).RootVotes(&in.Sentence, 0) {
 		if slices.Equal(vote.Symbols, []int32{offTopic}) {
 			off += vote.Weight
 		}

@@ -119,16 +119,11 @@ func (s *Server) readChat(r *request) (_ []byte, release func(), err error) {
 func (s *Server) decider(r *request, e exchange) chat.Decider {
 	m, status := s.modelFor(r.Context(), r, e.user)
 	parse := func(m *model.Model, sentence string, o model.Options) (model.Result, error) {
-		return holding(r.Context(), s.parseThreads, func() (model.Result, error) {
-			result, err := m.ParseWith(sentence, o)
-			if err != nil {
-				return result, parseFault(err)
-			}
-			if s.metrics.sentences.Inc(); status == lessonsUnavailable {
-				distrust(&result, s.config.MinConfidence)
-			}
-			return result, nil
-		})
+		result, err := s.parseOnThread(r.Context(), m, sentence, o)
+		if err == nil && status == lessonsUnavailable {
+			distrust(&result, s.config.MinConfidence)
+		}
+		return result, err
 	}
 	return chat.Decider{Model: m, Cache: s.toolSets, Now: e.now, MinConfidence: s.config.MinConfidence, Parse: parse}
 }

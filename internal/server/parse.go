@@ -1,6 +1,8 @@
 package server
 
 import (
+	"errors"
+
 	"golang.org/x/sync/errgroup"
 
 	"github.com/purport/purport/internal/language/doubt"
@@ -24,10 +26,10 @@ type parsed struct {
 	Error *apiError `json:"error,omitempty"`
 }
 
-// A parser parses for one request.
-type parser func(sentence string) (parsed, error)
+// A parseFunc parses for one request.
+type parseFunc func(sentence string) (parsed, error)
 
-func (s *Server) newParser(r *request, user string, o model.Options) (parser, provenance, error) {
+func (s *Server) newParser(r *request, user string, o model.Options) (parseFunc, provenance, error) {
 	if err := checkUser(user); err != nil {
 		return nil, provenance{}, err
 	}
@@ -37,20 +39,19 @@ func (s *Server) newParser(r *request, user string, o model.Options) (parser, pr
 		from.Lessons = status
 	}
 	return func(sentence string) (parsed, error) {
-		return holding(r.Context(), s.parseThreads, func() (parsed, error) {
-			result, err := m.ParseWith(sentence, o)
-			if err != nil {
-				return parsed{result, parseFault(err)}, nil
-			}
-			if from.Lessons == lessonsUnavailable {
-				distrust(&result, o.MinConfidence)
-			}
-			s.metrics.sentences.Inc()
-			if s.config.LogSentences {
-				s.config.Log.Info("parsed", "user", user, "sentence", sentence, "form", result.Form, "confidence", result.Confidence)
-			}
-			return parsed{Result: result}, nil
-		})
+		result, err := s.parseOnThread(r.Context(), m, sentence, o)
+		if fault, ok := errors.AsType[*apiError](err); ok {
+			return parsed{result, fault}, nil
+		} else if err != nil {
+			return parsed{}, err
+		}
+		if from.Lessons == lessonsUnavailable {
+			distrust(&result, o.MinConfidence)
+		}
+		if s.config.LogSentences {
+			s.config.Log.Info("parsed", "user", user, "sentence", sentence, "form", result.Form, "confidence", result.Confidence)
+		}
+		return parsed{Result: result}, nil
 	}, from, nil
 }
 
@@ -111,7 +112,7 @@ func (s *Server) parseBatch(r *request) (any, error) {
 	// Each sentence waits its turn for a thread, so a batch holds up nobody for long.
 	results := make([]parsed, len(body.Sentences))
 	var group errgroup.Group
-	group.SetLimit(s.config.Threads)
+	group.SetLimit(cap(s.parses) / 2)
 	for i, sentence := range body.Sentences {
 		group.Go(func() (err error) {
 			results[i], err = parse(sentence)

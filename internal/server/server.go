@@ -89,6 +89,7 @@ type Server struct {
 	chatQueue, largeBodies semaphore
 	// Each of these bounds the threads at work.
 	parseThreads semaphore
+	parses       semaphore // that have begun
 	teachers     teachers
 }
 
@@ -110,6 +111,7 @@ func New(m *model.Model, lessons *store.Store, c Config) *Server {
 		parseQueue:   make(semaphore, c.Queue),
 		users:        activeUsers{queue: make(semaphore, max(1, c.Queue/16)), byName: map[string]*activeUser{}},
 		replays:      replays{queue: make(semaphore, max(2, c.Queue)), byUser: map[string]*replay{}},
+		parses:       make(semaphore, parsesPerThread*c.Threads),
 		parseThreads: make(semaphore, c.Threads),
 		teachers:     newTeachers(max(1, c.Threads/2)),
 	}

@@ -10,8 +10,7 @@ import (
 	"github.com/purport/purport/internal/transformer/tokenizer"
 )
 
-// Encoded is what a model makes of one text. Tokens and Vector are the caller's to
-// keep; the states are valid until the Reader's next Read.
+// Encoded is what a model makes of one text. All of it is valid until the Reader's next Read.
 type Encoded struct {
 	Tokens []tokenizer.Token
 	Vector []float32 // pooled, as sentence-transformers gives it
@@ -49,8 +48,10 @@ type Reader struct {
 	builder Builder
 	indices graph.Indices
 
-	states                  [][]float32
-	pieceRows, positionRows []float32
+	encoded                          []Encoded
+	tokens                           []tokenizer.Token
+	states                           [][]float32
+	vectors, pieceRows, positionRows []float32
 }
 
 // rowsPerPass is enough for reading the weights to cost little beside using them.
@@ -78,14 +79,17 @@ func (f *Frozen) NewReaderTo(d device.Device, depth int) *Reader {
 func (r *Reader) Close() { r.device.Close() }
 
 // Read encodes texts, each to the same bits as it would alone. It holds all their
-// states at once, so give it dozens at a time and not thousands.
+// states at once, so give it dozens at a time and not thousands. Once its memory has
+// grown, it allocates none.
 func (r *Reader) Read(texts []string) ([]Encoded, error) {
 	m, c := r.frozen.Model, r.frozen.Model.Config
-	encoded, rows := make([]Encoded, len(texts)), 0
+	r.encoded, r.tokens, r.vectors = r.encoded[:0], r.tokens[:0], resized(r.vectors, len(texts)*c.Hidden)
 	for i, text := range texts {
-		encoded[i] = Encoded{Tokens: m.Tokens(nil, text), Vector: make([]float32, c.Hidden), states: r.states, first: rows}
-		rows += len(encoded[i].Tokens)
+		first := len(r.tokens)
+		r.tokens = m.Tokens(r.tokens, text)
+		r.encoded = append(r.encoded, Encoded{slices.Clip(r.tokens[first:]), slices.Clip(r.vectors[i*c.Hidden:][:c.Hidden]), r.states, first})
 	}
+	encoded, rows := r.encoded, len(r.tokens)
 	for layer := range r.states {
 		r.states[layer] = resized(r.states[layer], rows*c.Hidden)
 	}

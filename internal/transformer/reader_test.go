@@ -167,3 +167,20 @@ func BenchmarkReader(b *testing.B) {
 		}
 	}
 }
+
+func TestASteadyReadAllocatesNothing(t *testing.T) {
+	r := newReader(t, mustRead(t, transformertest.Folder(t, BERT)), kernel.Available()[0], true)
+	read := func() {
+		if _, err := r.Read(texts[:2]); err != nil {
+			t.Fatal(err)
+		}
+	}
+	// Under the race detector a sync.Pool loses some of what it is given, so the best run counts.
+	fewest := math.Inf(1)
+	for range 20 {
+		fewest = min(fewest, testing.AllocsPerRun(1, read))
+	}
+	if fewest > 0 {
+		t.Errorf("it allocates %v times", fewest)
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/purport/purport/internal/language/number"
 )
@@ -32,10 +33,14 @@ var (
 	smallNumbers = strings.Fields("zero one two three four five six seven eight nine ten eleven twelve")
 )
 
-// candidates yields all that token i might have been meant as, known or not.
+// candidates yields all that token i might have been meant as, known or not. Their words are lent.
 func (s *sentence) candidates(i int, yield func(candidate)) {
 	typed, unknown := s.tokens[i].Word, s.unknown(i)
-	one := func(word string, kind slip) { yield(candidate{words: []string{word}, replaces: 1, slip: kind}) }
+	alone := make([]string, 1)
+	one := func(word string, kind slip) {
+		alone[0] = word
+		yield(candidate{words: alone, replaces: 1, slip: kind})
+	}
 	if unknown || len(s.Names) > 0 {
 		s.respellings(i, unknown, yield)
 	}
@@ -57,7 +62,7 @@ func (s *sentence) candidates(i int, yield func(candidate)) {
 		s.splits(typed, nil, yield)
 	}
 	if letters := []rune(typed); len(letters) > 1 && !slices.ContainsFunc(letters, func(r rune) bool { return !unicode.IsLetter(r) && r != '\'' }) {
-		s.edits(letters, one)
+		s.edits(letters, s.isReal(typed), one)
 	}
 }
 
@@ -111,9 +116,15 @@ func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 // edits yields the words that are one slip away. A changed start or an added ending more often
 // makes another word, as of "lock" do "block" and "locks", so only a dictionary allows those.
-func (s *sentence) edits(typed []rune, yield func(string, slip)) {
-	last := len(typed) - 1
-	edited := func(from, to int, with ...rune) string { return string(slices.Concat(typed[:from], with, typed[to:])) }
+// With onlyUsual it may leave out the other kinds.
+func (s *sentence) edits(typed []rune, onlyUsual bool, yield func(string, slip)) {
+	last, whole, starts := len(typed)-1, string(typed), []int{0}
+	for i, letter := range typed {
+		starts = append(starts, starts[i]+utf8.RuneLen(letter))
+	}
+	edited := func(from, to int, with ...rune) string {
+		return whole[:starts[from]] + string(with) + whole[starts[to]:]
+	}
 	for i, letter := range typed {
 		if i < last && letter != typed[i+1] {
 			yield(edited(i, i+2, typed[i+1], letter), usual)
@@ -129,7 +140,9 @@ func (s *sentence) edits(typed []rune, yield func(string, slip)) {
 			yield(edited(i, i+1), stray)
 		}
 		for _, other := range s.Alphabet {
-			if yield(edited(i+1, i+1, other), usual); i == 0 {
+			if yield(edited(i+1, i+1, other), usual); onlyUsual {
+				continue
+			} else if i == 0 {
 				yield(edited(0, 0, other), stray)
 			}
 			switch {

@@ -124,7 +124,7 @@ func (s *sentence) best(i int) (best candidate, found bool) {
 		if !s.weigh(i, &c) || !s.plausible(i, c) || found && slices.Equal(c.words, best.words) {
 			return
 		}
-		if !found || c.rank() > best.rank() || c.rank() == best.rank() && c.count > best.count {
+		if c.words = slices.Clone(c.words); !found || c.rank() > best.rank() || c.rank() == best.rank() && c.count > best.count {
 			best, rival, found = c, best, true
 		} else if rival.words == nil || c.rank() >= rival.rank() {
 			rival = c
@@ -202,6 +202,11 @@ func (s *sentence) findName(i int, c *candidate) bool {
 	return c.name != ""
 }
 
+// isReal reports whether a word is one of the language, which only a usual slip turns another into.
+func (s *sentence) isReal(word string) bool {
+	return wordclass.IsWord(word) || strings.Contains(word, "'") || s.IsWord != nil && s.IsWord(word)
+}
+
 // plausible asks more of a candidate, the likelier it is that the typed word was meant.
 func (s *sentence) plausible(i int, c candidate) bool {
 	typed := s.tokens[i].Word
@@ -215,7 +220,7 @@ func (s *sentence) plausible(i int, c candidate) bool {
 		return c.fit == 2 && (!s.Follows(s.neighbour(i-1), typed) || !s.Follows(typed, s.neighbour(i+1)))
 	case wordclass.Of(typed) == wordclass.Negation, c.slip > usual && wordclass.Of(c.words[0]) == wordclass.Negation, c.name == "" && c.words[0] == typed+"s":
 		return false
-	case wordclass.IsWord(typed) || strings.Contains(typed, "'") || s.IsWord != nil && s.IsWord(typed):
+	case s.isReal(typed):
 		return c.slip == usual && (c.fit == 2 || inName)
 	case s.IsWord != nil:
 		return c.fit > 0 || inName || length > 3 || c.slip == usual && length > 2

@@ -26,8 +26,8 @@ type Witness interface {
 
 // Votes are about 1 for what is certain.
 type Votes struct {
-	// Words has an entry for each word, or none.
-	Words []map[Tag]float32
+	// Words has, for each tag with any, the vote on each word.
+	Words map[Tag][]float32
 	// Values is for those that the sentence gives as a whole.
 	Values map[Constant]float32
 }
@@ -45,15 +45,16 @@ type Constant struct{ Slot, Value string }
 type Caller struct {
 	box      *calls.Box
 	glossary Glossary
-	namesake map[string][]*schema.Slot // the slots of all tools, by name
+	namesake map[string][]*schema.Slot  // the slots of all tools, by name
+	meanings map[*schema.Slot][]float32 // from the glossary
 }
 
 // New returns the caller of some tools.
 func New(box *calls.Box, glossary Glossary) *Caller {
-	c := &Caller{box, glossary, map[string][]*schema.Slot{}}
+	c := &Caller{box, glossary, map[string][]*schema.Slot{}, map[*schema.Slot][]float32{}}
 	for _, t := range box.Tools {
 		for _, slot := range t.Slots {
-			c.namesake[slot.Name] = append(c.namesake[slot.Name], slot)
+			c.namesake[slot.Name], c.meanings[slot] = append(c.namesake[slot.Name], slot), glossary[gloss(slot)]
 		}
 	}
 	return c

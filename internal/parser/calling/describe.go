@@ -37,6 +37,14 @@ func (x *search) scarce(slot *schema.Slot) bool {
 	return x.box.Seen[x.tool.Name].Values[slot.Name] < enough
 }
 
+// novel reports whether that is also worth a pass of the encoder. In a tool with many examples,
+// a slot that has only a few is rare rather than unknown.
+func (x *search) novel(slot *schema.Slot) bool {
+	seen := x.box.Seen[x.tool.Name]
+	const many = 40
+	return x.scarce(slot) && (seen.Examples < many || seen.Values[slot.Name] < halfSeen)
+}
+
 // cue is how much better the words round a mention suit a slot than its rivals of the same type.
 func (x *search) cue(slot *schema.Slot, m calls.Mention) (cue float32) {
 	rivals := slices.DeleteFunc(slices.Clone(x.tool.Slots), func(other *schema.Slot) bool { return other.Type != slot.Type })
@@ -44,8 +52,8 @@ func (x *search) cue(slot *schema.Slot, m calls.Mention) (cue float32) {
 		return 0
 	}
 	context := [2]int{max(0, m.From-3), min(len(x.sentence.Tokens), m.To+1)}
-	var meaning []float32 // where examples abound, it is not worth a pass of the encoder
-	if x.scarce(slot) {
+	var meaning []float32
+	if x.novel(slot) {
 		x.phrases.need(context)
 		meaning = x.phrases.vectors[context]
 	}
@@ -60,7 +68,7 @@ func (x *search) cue(slot *schema.Slot, m calls.Mention) (cue float32) {
 		if suits -= 0.02 * float32(slices.Index(rivals, s)); s.Required {
 			suits += 0.03
 		}
-		return suits + cosine(meaning, x.glossary[gloss(s)])
+		return suits + cosine(meaning, x.meanings[s])
 	}
 	for _, rival := range rivals {
 		cue -= suits(rival) / float32(len(rivals))
@@ -172,10 +180,15 @@ func (x *search) guessTexts(slot *schema.Slot) map[[2]int]float32 {
 		spans = append(slices.DeleteFunc(spans, func(span [2]int) bool { return span == prose }), prose)
 		guesses[prose] = guessProse
 	}
-	x.phrases.need(spans...)
+	embedded := x.glossary != nil && (x.novel(slot) || x.expected[slot] > 0)
+	if embedded {
+		x.phrases.need(spans...)
+	}
 	for _, span := range spans {
-		guesses[span] += guessCos * cosine(x.phrases.vectors[span], x.glossary[gloss(slot)])
-		if x.glossary == nil || x.expected[slot] > 0 {
+		if embedded {
+			guesses[span] += guessCos * cosine(x.phrases.vectors[span], x.meanings[slot])
+		}
+		if !embedded || x.expected[slot] > 0 {
 			guesses[span] += 0.2
 		}
 	}

@@ -2,7 +2,6 @@ package calling
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/purport/purport/internal/language/calls"
@@ -32,12 +31,9 @@ const (
 	poolShare, valueCost = 0.5, 0.2
 )
 
-// A ballot is the votes on one word, as they bear on one slot.
-type ballot struct{ first, later, next, outside float32 }
-
 // options returns the likelier fillings that the schema accepts.
 func (x *search) options() (options []option) {
-	x.tags = x.votes.tags()
+	x.nodes = x.votes.byNode(len(x.sentence.Tokens))
 	for _, slot := range x.tool.Slots {
 		// What the schema says counts for most where the examples say least.
 		novelty := noveltyOf(x.box.Seen[x.tool.Name].Values[slot.Name])
@@ -81,8 +77,8 @@ func (x *search) options() (options []option) {
 				} else {
 					gain -= askedBonus * expected / 2
 				}
-				m.Values = []any{x.sentence.Typed(from, to)}
-				if x.box.Seen[x.tool.Name].IsCommon(slot, x.sentence.Typed(from, to)) {
+				typed := x.sentence.Typed(from, to)
+				if m.Values = []any{typed}; x.box.Seen[x.tool.Name].IsCommon(slot, typed) {
 					add(m, gain+commonBonus, false)
 				} else {
 					add(m, gain, true)
@@ -124,12 +120,12 @@ func noveltyOf(examples int) float32 { return halfSeen / (halfSeen + float32(exa
 // pooled keeps a word in a value when its votes agree on that, but are split among slots.
 // It comes after the options are pruned, since it favours long ones.
 func (x *search) pooled(options []option) []option {
-	before := make([]float32, len(x.votes.Words)+1) // each word, the votes for any slot
-	for word, votes := range x.votes.Words {
+	before := make([]float32, len(x.sentence.Tokens)+1) // each word, the votes for any slot
+	for word := range x.sentence.Tokens {
 		before[word+1] = before[word]
-		for _, tag := range x.tags {
-			if tag.Symbol != "" {
-				before[word+1] += votes[tag]
+		for _, n := range x.nodes {
+			if n.slot != "" {
+				before[word+1] += n.begins[word] + n.continues[word]
 			}
 		}
 	}
@@ -163,72 +159,4 @@ func (x *search) accepted(options []option) (kept []option) {
 	return slices.DeleteFunc(kept, func(o option) bool {
 		return o.free && slices.ContainsFunc(refused, func(r calls.Filling) bool { return r.Slot.Type != schema.Text && r.From <= o.From && o.To <= r.To })
 	})
-}
-
-func sum(ballots []ballot) (own, outside float32) {
-	own = ballots[0].first
-	for i, b := range ballots {
-		if outside += b.outside; i > 0 {
-			own += b.later
-		}
-	}
-	return own, outside
-}
-
-// ballots counts a vote for another tool's slot in part, and more if the two are alike.
-func (x *search) ballots(slot *schema.Slot) []ballot {
-	ballots := make([]ballot, len(x.sentence.Tokens))
-	for _, tag := range x.tags {
-		name, next := calls.SlotOf(tag.Symbol)
-		kinship := float32(1)
-		if name != "" && name != slot.Name {
-			kinship = x.kinship(slot, name)
-		}
-		for word := 0; kinship != 0 && word < len(x.votes.Words); word++ {
-			b, vote := &ballots[word], kinship*x.votes.Words[word][tag]
-			switch { // one for the wrong end of a value counts half
-			case name == "":
-				b.outside += vote
-			case tag.Begins:
-				b.first, b.later = b.first+vote, b.later+vote/2
-			default:
-				b.first, b.later = b.first+vote/2, b.later+vote
-			}
-			if next {
-				b.next += vote
-			}
-		}
-	}
-	return ballots
-}
-
-// tags returns all that have votes, sorted so that sums repeat.
-func (v Votes) tags() []Tag {
-	all := map[Tag]float32{}
-	for _, votes := range v.Words {
-		maps.Copy(all, votes)
-	}
-	return slices.SortedFunc(maps.Keys(all), compareTags)
-}
-
-func compareTags(a, b Tag) int {
-	switch {
-	case a.Symbol != b.Symbol || a == b:
-		return cmp.Compare(a.Symbol, b.Symbol)
-	case a.Begins:
-		return 1
-	}
-	return -1
-}
-
-func (x *search) kinship(slot *schema.Slot, name string) (kinship float32) {
-	if x.tool.Slot(name) != nil {
-		return 0 // it is a rival
-	}
-	for _, other := range x.namesake[name] {
-		if other.Type == slot.Type {
-			kinship = max(kinship, kinBase+kinNear*max(0, cosine(x.glossary[gloss(slot)], x.glossary[gloss(other)])))
-		}
-	}
-	return kinship
 }

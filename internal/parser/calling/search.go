@@ -23,7 +23,7 @@ type search struct {
 	earlier map[string]any
 	item    int
 
-	tags        []Tag           // of the votes
+	nodes       []nodeVotes
 	meant       []calls.Filling // plainly, whether or not the schema accepts them
 	taken       []bool          // see typed
 	description []string        // see describes
@@ -49,22 +49,23 @@ const repeatCost, freeCost = 0.3, 2
 
 // commands returns the best ways to fill the slots, and the gain of the first.
 func (x *search) commands() (commands []Command, gain float32) {
-	const beam = 12
 	options, paths := x.options(), []path{{}}
 	// Paths that end at one word compete; each goes on with any later option.
 	slices.SortStableFunc(options, func(a, b option) int { return a.To - b.To })
+	var ending []path
 	for first := 0; first < len(options); {
-		var ending []path
+		ending = ending[:0]
 		for to := options[first].To; first < len(options) && options[first].To == to; first++ {
 			for _, p := range paths {
 				if cost, ok := x.follows(p, &options[first]); ok {
-					ending = append(ending, path{append(slices.Clip(p.options), &options[first]), p.gain + options[first].gain - cost})
+					ending = keep(ending, p, &options[first], p.gain+options[first].gain-cost)
 				}
 			}
 		}
-		paths = append(paths, best(ending, beam)...)
+		paths = append(paths, ending...)
 	}
-	paths = best(paths, beam)
+	slices.SortStableFunc(paths, func(a, b path) int { return cmp.Compare(b.gain, a.gain) })
+	paths = paths[:min(beam, len(paths))]
 	var keys []string
 	total, misdated := 0.0, slices.ContainsFunc(x.tool.Slots, x.sentence.Misdates)
 	for _, p := range paths {
@@ -97,9 +98,18 @@ func (x *search) doubts(c Command) bool {
 	})
 }
 
-func best(paths []path, n int) []path {
-	slices.SortStableFunc(paths, func(a, b path) int { return cmp.Compare(b.gain, a.gain) })
-	return paths[:min(n, len(paths))]
+const beam = 12
+
+// keep puts a path with one more option in its place among the best, if it has one.
+func keep(best []path, p path, o *option, gain float32) []path {
+	at := len(best)
+	for at > 0 && best[at-1].gain < gain {
+		at--
+	}
+	if at == beam {
+		return best
+	}
+	return slices.Insert(best[:min(len(best), beam-1)], at, path{append(slices.Clip(p.options), o), gain})
 }
 
 // follows reports whether an option may come after a path, and at what cost. A slot that

@@ -6,12 +6,15 @@ import (
 	"slices"
 
 	"github.com/purport/purport/decoder"
+	"github.com/purport/purport/internal/engine/kernel"
 	"github.com/purport/purport/internal/language/vocab"
 )
 
 const (
 	// How many remembered sentences, and words, one solve takes in.
 	nearSentences, nearWords = 128, 512
+	// nearLessons is as many words, for the weights of lessons beside the whole solve.
+	nearLessons = 160
 	// otherRoot multiplies the kernel between words under different roots.
 	otherRoot = 0.8
 	// The sharpnesses turn scores, which run from about 0 to 1, into log probabilities.
@@ -22,8 +25,9 @@ const (
 // sequence decoder.
 type Recaller struct {
 	*Memory
-	sentence, word *solver
-	compared       *decoder.Sentence // whose words the solver has
+	sentence, word     *solver
+	compared           *decoder.Sentence // whose words the solver has
+	keys, votes, byTag kernel.Buffer
 }
 
 // NewRecaller returns one that has no memory yet.
@@ -47,20 +51,19 @@ type candidate struct {
 func (c *candidate) logProbability() float64 { return c.ofRoot + c.ofTags }
 
 // keysOf returns those of a sentence's words, if any words are remembered.
-func (m *Memory) keysOf(s *decoder.Sentence) []key {
-	if m.words.count == 0 {
+func (r *Recaller) keysOf(s *decoder.Sentence) []key {
+	if r.words.count == 0 {
 		return nil
 	}
-	return wordKeysOf(s)
+	return wordKeysOf(s, &r.keys)
 }
 
-func wordKeysOf(s *decoder.Sentence) (words []key) {
+func wordKeysOf(s *decoder.Sentence, buffer *kernel.Buffer) (words []key) {
+	if len(s.Vectors) > 0 {
+		return inContext(s.Vectors, buffer)
+	}
 	for i := range s.Words {
-		if s.Vectors == nil {
-			words = append(words, key{spelling: wordSpelling(s.Words, i)})
-		} else {
-			words = append(words, key{meaning: inContext(s.Vectors, i)})
-		}
+		words = append(words, key{spelling: wordSpelling(s.Words, i)})
 	}
 	return words
 }
@@ -82,7 +85,7 @@ func (r *Recaller) Decode(in *decoder.Input, o decoder.Options) (forms []decoder
 
 // recall returns a sentence's candidates in order, and its best root's score.
 func (r *Recaller) recall(sentence key, words []key, wanted int) (candidates []candidate, familiarity float64) {
-	r.solveSentence(sentence)
+	r.solveSentence(sentence, nearSentences)
 	roots := r.rootScores()
 	familiarity = float64(roots[0].weight)
 	total := logSum(roots, func(t term) float64 { return float64(rootSharpness * t.weight) })
@@ -96,7 +99,6 @@ func (r *Recaller) recall(sentence key, words []key, wanted int) (candidates []c
 		const mostRoots, least = 3, -3.5
 		if i == 0 {
 			r.word.compare(words)
-			r.gatherWords(r.wordRoots, root.at)
 		} else if i >= mostRoots || c.ofRoot < least && i >= wanted {
 			break
 		}
@@ -111,9 +113,9 @@ func (r *Recaller) recall(sentence key, words []key, wanted int) (candidates []c
 	return candidates, familiarity
 }
 
-func (r *Recaller) solveSentence(sentence key) {
+func (r *Recaller) solveSentence(sentence key, voters int) {
 	r.sentence.compare([]key{sentence})
-	r.sentence.gather(nearSentences, max(0, r.without-1), r.without, nil, 0, 0)
+	r.sentence.gather(voters, max(0, r.without-1), r.without, nil, 0, 0)
 	r.sentence.solve(r.Roots, 0, 1)
 }
 
@@ -141,24 +143,21 @@ func (r *Recaller) rootScores() []term {
 }
 
 // gatherWords prefers those of one group.
-func (r *Recaller) gatherWords(groups []int32, group int32) {
+func (r *Recaller) gatherWords(most int, groups []int32, group int32) {
 	from, to := 0, 0
 	if r.without > 0 && r.WordTags != nil {
 		from, to = r.firstWord[r.without-1], r.firstWord[r.without]
 	}
 	sameRoot := -float32(math.Log(otherRoot)) / r.words.gamma
-	r.word.gather(nearWords, from, to, groups, group, sameRoot)
+	r.word.gather(most, from, to, groups, group, sameRoot)
 }
 
-// tag returns the best tags of the gathered words under a root.
+// tag returns the best tags of the words under a root.
 func (r *Recaller) tag(root int32) []*path {
-	r.word.solve(r.wordRoots, root, otherRoot)
-	tags, scores := make([]int32, len(r.word.neighbours)), make([][]term, r.word.weights.Rows)
-	for i, neighbour := range r.word.neighbours {
-		tags[i] = r.wordTags[neighbour]
-	}
+	votes := r.tagVotes(false, root)
+	scores := make([][]term, votes.Rows)
 	for word := range scores {
-		scores[word] = r.tagScores(r.word.weights.Row(word), tags, root)
+		scores[word] = r.tagScores(votes.Row(word), root)
 	}
 	return r.bestPaths(scores)
 }

@@ -3,6 +3,7 @@ package memory
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/purport/purport/internal/engine/kernel"
 )
@@ -18,6 +19,9 @@ type likeness struct {
 type index struct {
 	likeness
 	count, first int // of all keys, and of the first block
+	width        int // of the meanings
+	// passage, if the keys are words with meanings, takes the place of the first block's columns.
+	passage *passage
 	// blocks has the keys that it was made with, and then any that were added.
 	blocks []*block
 
@@ -28,32 +32,35 @@ type index struct {
 
 // A block is some keys in a row. Indexes share them.
 type block struct {
-	meanings  kernel.Directions
-	packed    kernel.Panels    // the same, as columns
-	spellings [][]term         // of each key, by feature
-	holders   map[int32][]term // of an added block
+	meanings  func() kernel.Directions // which a passage's block makes when they are first needed
+	packed    kernel.Panels            // the same, as columns
+	spellings [][]term                 // of each key, by feature
+	holders   map[int32][]term         // of an added block
 }
 
 // newFeatures is how many there are for the spellings that the first block lacks.
 const newFeatures = 1 << 14
 
-// newBlock returns one of some keys' meanings, which come after an earlier block's.
-func newBlock(earlier kernel.Directions, count int, meaning func(key int) []float32) *block {
-	b, multiplier := new(block), kernels.NewMultiplier(false)
+// directionsOf returns those of some keys' meanings, after some earlier ones.
+func directionsOf(earlier kernel.Directions, count int, meaning func(key int) []float32) (all kernel.Directions) {
+	multiplier := kernels.NewMultiplier(false)
 	for key := range count {
 		vector := meaning(key)
 		if len(vector) == 0 {
-			return b
+			return all
 		} else if key == 0 {
-			b.meanings = kernel.NewDirections(earlier.Len()+count, len(vector))
+			all = kernel.NewDirections(earlier.Len()+count, len(vector))
 		}
-		multiplier.Narrow(b.meanings, earlier.Len()+key, vector)
+		multiplier.Narrow(all, earlier.Len()+key, vector)
 	}
 	for key := range earlier.Len() {
-		b.meanings.Copy(key, earlier, key)
+		all.Copy(key, earlier, key)
 	}
-	b.packed = kernels.PackDirections(b.meanings, new(kernel.Buffer))
-	return b
+	return all
+}
+
+func newBlock(meanings kernel.Directions) *block {
+	return &block{meanings: func() kernel.Directions { return meanings }, packed: kernels.PackDirections(meanings, new(kernel.Buffer))}
 }
 
 // locate returns a key's block, and its place in that.
@@ -73,15 +80,19 @@ func (x *index) spellingOf(key int32) []term {
 	return b.spellings[at]
 }
 
-// width returns that of the meanings. Only the first block may be empty.
-func (x *index) width() int { return x.blocks[len(x.blocks)-1].meanings.Terms() }
-
 // share returns the spelling's part of the cosine.
 func (x *index) share() float32 {
-	if x.width() == 0 {
+	if x.width == 0 {
 		return 1
 	}
 	return x.spelling
+}
+
+// given returns the index with its first block alone.
+func (x *index) given() *index {
+	given := *x
+	given.blocks, given.count = x.blocks[:1], x.first
+	return &given
 }
 
 // with returns the index with more keys. They join its last block while that is small, so
@@ -93,7 +104,7 @@ func (x *index) with(keys []key) *index {
 	}
 	last, without := x.blocks[len(x.blocks)-1], *x
 	if len(x.blocks) == 1 || len(last.spellings) >= small {
-		last = new(block)
+		last = newBlock(kernel.Directions{})
 	} else {
 		without.blocks, without.count = x.blocks[:len(x.blocks)-1], x.count-len(last.spellings)
 	}
@@ -102,7 +113,7 @@ func (x *index) with(keys []key) *index {
 
 // blockOf returns a block of another's keys and some more.
 func (x *index) blockOf(earlier *block, keys []key) *block {
-	b := newBlock(earlier.meanings, len(keys), func(i int) []float32 { return keys[i].meaning })
+	b := newBlock(directionsOf(earlier.meanings(), len(keys), func(i int) []float32 { return keys[i].meaning }))
 	b.spellings = slices.Clone(earlier.spellings)
 	for _, k := range keys {
 		b.spellings = append(b.spellings, x.terms(k.spelling, true))
@@ -119,6 +130,7 @@ func (x *index) blockOf(earlier *block, keys []key) *block {
 func (x *index) joined(b *block) *index {
 	with := *x
 	with.blocks, with.count = append(slices.Clip(x.blocks), b), x.count+len(b.spellings)
+	with.width = b.meanings().Terms()
 	return &with
 }
 
@@ -128,11 +140,19 @@ type term struct {
 	weight float32
 }
 
+// newPassageIndex is newIndex for words in context. Each call of meanings starts from the first.
+func newPassageIndex(count int, meanings func() func(word int) []float32, l likeness) *index {
+	b := &block{spellings: make([][]term, count), meanings: sync.OnceValue(func() kernel.Directions {
+		return directionsOf(kernel.Directions{}, count, meanings())
+	})}
+	return &index{likeness: l, count: count, first: count, width: len(meanings()(0)), passage: newPassage(count, meanings()), blocks: []*block{b}}
+}
+
 // newIndex asks for the keys' meanings in order, and keeps none: they are four times its size.
 func newIndex(spellings [][]uint32, meaning func(key int) []float32, l likeness) *index {
 	x := &index{likeness: l, count: len(spellings), first: len(spellings), features: map[uint32]int32{}}
-	b, total := newBlock(kernel.Directions{}, x.count, meaning), 0
-	x.blocks, b.spellings = []*block{b}, make([][]term, x.count)
+	b, total := newBlock(directionsOf(kernel.Directions{}, x.count, meaning)), 0
+	x.blocks, x.width, b.spellings = []*block{b}, b.meanings().Terms(), make([][]term, x.count)
 	for _, spelling := range spellings {
 		total += len(spelling)
 	}

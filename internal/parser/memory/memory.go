@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"github.com/purport/purport/decoder"
+	"github.com/purport/purport/internal/engine/kernel"
 	"github.com/purport/purport/internal/language/vocab"
 	"github.com/purport/purport/internal/parser/confidence"
 )
@@ -29,7 +30,8 @@ type Memory struct {
 	stored
 	sentenceVectors, wordVectors byteRows
 	sentenceSpellings            [][]uint32
-	wordSpellings                [][]uint32 // only without vectors
+	wordSpellings                [][]uint32  // only without vectors
+	coefficients                 kernel.View // of the whole solve, if there was one
 
 	sentences, words    *index
 	firstWord           []int   // of each example, and then their number
@@ -37,8 +39,10 @@ type Memory struct {
 	wordHeads           []int32 // of each word's root
 	rootFrames          []int32 // those that are roots, sorted
 	habits              habits
-	without             int   // one more than the example that is left out, if any
-	lessons             []int // the id of each sentence that was taught
+	without             int           // one more than the example that is left out, if any
+	lessons             []int         // the id of each sentence that was taught
+	packed              kernel.Panels // the coefficients
+	expected            [][]float32   // the whole solve's votes on each word that was taught
 	indexed             *sync.Once
 }
 
@@ -58,7 +62,9 @@ type stored struct {
 	Roots []int32 `json:"roots"`
 	Given int     `json:"given"`
 	// WordTags has each given example's tags, unless no form lies on any word.
-	WordTags   [][]int32         `json:"word_tags,omitempty"`
+	WordTags [][]int32 `json:"word_tags,omitempty"`
+	// ByHead says that the whole solve grouped words by the heads of their roots.
+	ByHead     bool              `json:"by_head,omitempty"`
 	Confidence confidence.Recall `json:"confidence"`
 	Topic      confidence.Topic  `json:"topic,omitzero"`
 }
@@ -191,26 +197,41 @@ func (m *Memory) index() {
 	for _, root := range m.wordRoots {
 		m.wordHeads = append(m.wordHeads, m.Frames[root].head())
 	}
-	spellings := make([][]uint32, len(m.wordTags))
-	copy(spellings, m.wordSpellings)
-	m.words, m.habits = newIndex(spellings, m.wordMeanings(), likeness{gamma: 1.5}), newHabits(&m.stored)
+	if alike := (likeness{gamma: 1.5}); m.wordVectors.width > 0 {
+		m.words = newPassageIndex(len(m.wordTags), m.wordMeanings, alike)
+	} else {
+		m.words = newIndex(m.wordSpellings, func(int) []float32 { return nil }, alike)
+	}
+	m.habits = newHabits(&m.stored)
+	m.packCoefficients()
+}
+
+// givenWords returns the keys of an example's words, if they are remembered.
+func (m *Memory) givenWords(example int, buffer *kernel.Buffer) (keys []key) {
+	var vectors [][]float32
+	for word := m.firstWord[example]; word < m.firstWord[example+1]; word++ {
+		if m.wordVectors.width == 0 {
+			keys = append(keys, key{spelling: m.wordSpellings[word]})
+		} else {
+			vectors = append(vectors, m.wordVectors.row(word))
+		}
+	}
+	if vectors != nil {
+		return inContext(vectors, buffer)
+	}
+	return keys
 }
 
 // wordMeanings returns a function that must be asked for the words in order, since it widens
 // one example's vectors at a time.
 func (m *Memory) wordMeanings() func(word int) []float32 {
-	example, vectors := -1, [][]float32(nil)
+	example, keys, buffer := -1, []key(nil), new(kernel.Buffer)
 	return func(word int) []float32 {
-		if m.wordVectors.width == 0 {
-			return nil
-		}
 		for word == m.firstWord[example+1] {
-			example, vectors = example+1, nil
-			for own := m.firstWord[example]; own < m.firstWord[example+1]; own++ {
-				vectors = append(vectors, m.wordVectors.row(own))
-			}
+			example++
+			keys = m.givenWords(example, buffer)
 		}
-		return inContext(vectors, word-m.firstWord[example])
+		return keys[word-m.firstWord[example]].meaning
 	}
 }
 

@@ -11,12 +11,17 @@ import (
 func (s *solver) compare(queries []key) {
 	s.cosines = s.buffers.cosines.Dense(len(queries), s.count)
 	s.meaningShare(s.cosines, func() {
-		meanings, from := s.buffers.rows.Dense(len(queries), s.width()), 0
+		blocks, from := s.blocks, 0
+		if s.passage != nil {
+			s.comparePassage(queries)
+			blocks, from = blocks[1:], s.first
+		}
+		meanings := s.buffers.rows.Dense(len(queries), s.width)
 		for i, query := range queries {
 			copy(meanings.Row(i), query.meaning)
 			unit(meanings.Row(i))
 		}
-		for _, b := range s.blocks {
+		for _, b := range blocks {
 			if to := from + len(b.spellings); from < to {
 				s.multiplier.MultiplyPacked(s.cosines.Columns(from, to), kernel.View{}, meanings, b.packed)
 				from = to
@@ -49,7 +54,7 @@ func addTerms(dst []float32, terms []term, scale float32) {
 // and scales them to their share.
 func (s *solver) meaningShare(cosines kernel.View, multiply func()) {
 	all := cosines.Data[:cosines.Rows*cosines.Cols]
-	if s.width() == 0 {
+	if s.width == 0 {
 		clear(all)
 		return
 	}
@@ -80,9 +85,7 @@ func (s *solver) gather(most, from, to int, groups []int32, group int32, bonus f
 		}
 	}
 	slices.Sort(s.neighbours)
-	if s.neighbours = slices.Compact(s.neighbours); len(s.neighbours) > 0 {
-		s.fillGram()
-	}
+	s.neighbours = slices.Compact(s.neighbours)
 }
 
 // highest returns, in room, the n highest values above −∞, and of equal ones the earlier. It is a

@@ -49,12 +49,12 @@ func (s *solver) fillGram() {
 	s.gram = s.buffers.gram.Dense(n, n)
 	s.meaningShare(s.gram, func() {
 		clear(s.gram.Data) // products reach below the diagonal, where old values would grow without end
-		if s.meanings.Len() < n || s.meanings.Terms() != s.width() {
-			s.meanings = kernel.NewDirections(n+n/4, s.width())
+		if s.meanings.Len() < n || s.meanings.Terms() != s.width {
+			s.meanings = kernel.NewDirections(n+n/4, s.width)
 		}
 		for i, neighbour := range s.neighbours {
 			b, at := s.locate(neighbour)
-			s.meanings.Copy(i, b.meanings, at)
+			s.meanings.Copy(i, b.meanings(), at)
 		}
 		columns, band := kernels.PackDirections(s.meanings.First(n), &s.buffers.packed), s.multiplier.PanelWidth()
 		for from := 0; from < n; from += band {
@@ -117,6 +117,7 @@ func (s *solver) solve(groups []int32, group int32, across float32) {
 	if s.weights = s.buffers.weights.Dense(queries, n); n == 0 {
 		return
 	}
+	s.fillGram()
 	system := s.buffers.factor.Dense(n, n+queries)
 	for i, neighbour := range s.neighbours {
 		row := system.Row(i)
@@ -136,38 +137,12 @@ func (s *solver) solve(groups []int32, group int32, across float32) {
 		}
 		row[i] += ridge
 	}
-	s.factorise(system)
+	factorise(s.multiplier, system)
 	for query := range queries {
 		w := s.weights.Row(query)
 		for i := n - 1; i >= 0; i-- {
 			u := system.Row(i)
 			w[i] = (u[n+query] - kernels.Dot(w[i+1:], u[i+1:])) / u[i]
-		}
-	}
-}
-
-// factorise turns the upper triangle of [K B] into [U U⁻ᵀB], where K = UᵀU, by Cholesky's method.
-// The rows go in bands, so that nearly all of the work is products. Those can only add, so a band
-// is negated first.
-func (s *solver) factorise(system kernel.View) {
-	const band = 12
-	for from := 0; from < system.Rows; from += band {
-		to := min(from+band, system.Rows)
-		rows, done := system.Slice(from, to).Columns(from, system.Cols), system.Slice(0, from).Columns(from, system.Cols)
-		for i := range rows.Rows {
-			kernels.Affine(rows.Row(i), rows.Row(i), -1, 0)
-		}
-		if from > 0 {
-			s.multiplier.Multiply(rows, rows, done.Columns(0, rows.Rows).T(), done)
-		}
-		for i := range rows.Rows {
-			row := rows.Row(i)[i:]
-			for k := range i {
-				kernels.AddScaled(row, rows.Row(k)[i:], rows.Row(k)[i])
-			}
-			pivot := float32(math.Sqrt(float64(max(-row[0], ridge/2))))
-			kernels.Affine(row, row, -1/pivot, 0)
-			row[0] = pivot
 		}
 	}
 }

@@ -8,6 +8,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/purport/purport/internal/engine/kernel"
 )
 
 func randomKeys(random *rand.Rand, n, width int) []key {
@@ -115,6 +117,24 @@ func TestTheSolverAgreesWithADenseSolve(t *testing.T) {
 				}
 				if taken, barred := slices.Contains(s.neighbours, int32(i)), i == 5 || i == 6; barred && taken || !barred && !taken && nearer <= c.most/c.queries {
 					t.Fatalf("%+v: key %d is number %d in nearness, and taken is %v", c, i, nearer, taken)
+				}
+			}
+		}
+	}
+}
+
+func TestAPassageGivesTheCosinesOfWordsInContext(t *testing.T) {
+	examples := randomExamples(rand.New(rand.NewPCG(11, 12)), 200)
+	clear(examples[1].Vectors[0]) // as beyond an encoder's length
+	m, s := remembered(examples[1:]), newSolver()
+	s.use(m.words)
+	for _, e := range examples[:3] {
+		queries, meaning := wordKeysOf(&e.Sentence, new(kernel.Buffer)), m.wordMeanings()
+		s.compare(queries)
+		for word := range m.words.count {
+			for i, query := range queries {
+				if got, want := s.cosines.Row(i)[word], plainCosine(m.words, query, key{meaning: meaning(word)}); !(math.Abs(float64(got)-want) < 0.015) {
+					t.Fatalf("word %d has the cosine %v with word %d, not %v", i, got, word, want)
 				}
 			}
 		}

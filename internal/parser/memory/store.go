@@ -8,12 +8,13 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/purport/purport/internal/engine/kernel"
 	"github.com/purport/purport/internal/files/tensorfile"
 	"github.com/purport/purport/internal/language/vocab"
 )
 
 // The names of a memory's tensors are its own, and then these.
-const sentenceVectors, wordVectors, spellingsOfBoth = ".sentences", ".words", ".spellings"
+const sentenceVectors, wordVectors, spellingsOfBoth, coefficients = ".sentences", ".words", ".spellings", ".coefficients"
 
 // Store adds the memory to a file, under a name.
 func (m *Memory) Store(f *tensorfile.File, own string) error {
@@ -36,6 +37,9 @@ func (m *Memory) Store(f *tensorfile.File, own string) error {
 	add(sentenceVectors, m.sentenceVectors)
 	add(wordVectors, m.wordVectors)
 	add(spellingsOfBoth, byteRows{len(spellings), tensorfile.Signed(spellings)})
+	if c := m.coefficients; c.Data != nil {
+		f.Tensors = append(f.Tensors, tensorfile.Tensor{Name: own + coefficients, Rows: c.Rows, Cols: c.Cols, Data: c.Data})
+	}
 	return err
 }
 
@@ -75,6 +79,9 @@ func Stored(f *tensorfile.File, own string, shape Shape) (*Memory, error) {
 		return byteRows{width, t.Data}
 	}
 	m.sentenceVectors, m.wordVectors = take(sentenceVectors, len(m.Roots), shape.Sentence), take(wordVectors, words, shape.Word)
+	if t := f.Tensors.Find(own + coefficients); t != nil {
+		m.coefficients, found = kernel.Dense(t.Data, t.Rows, t.Cols), found && words > 0 && t.Rows == words && t.Cols == len(m.Tags)
+	}
 	lists := len(m.Roots)
 	if shape.Word == 0 {
 		lists += words

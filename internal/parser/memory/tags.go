@@ -62,14 +62,14 @@ func (p *path) tags() (tags []int32) {
 	return tags
 }
 
-// tagScores returns a word's likeliest tags, given its weights on some remembered words.
-// A tag's score is how near its traits are to the weighted sum of theirs.
-func (m *Memory) tagScores(weights []float32, tags []int32, root int32) []term {
+// tagScores returns a word's likeliest tags, given the votes for each. A tag's score
+// is how near its traits are to the weighted sum of all tags' traits.
+func (m *Memory) tagScores(votes []float32, root int32) []term {
 	const most = 12
 	estimate, total := make([]float32, m.habits.count), float32(0)
-	for i, weight := range weights {
+	for t, weight := range votes {
 		total += weight
-		for _, trait := range m.habits.traits[tags[i]] {
+		for _, trait := range m.habits.traits[t] {
 			estimate[trait.at] += weight
 		}
 	}

@@ -3,6 +3,8 @@ package memory
 import (
 	"maps"
 	"slices"
+
+	"github.com/purport/purport/internal/engine/kernel"
 )
 
 // TaughtSymbols is the first id of the symbols that only lessons have.
@@ -25,6 +27,9 @@ func (m *Memory) Taught(lessons []Lesson, symbols int) *Memory {
 	with.wordRoots, with.wordTags, with.wordHeads = slices.Clip(m.wordRoots), slices.Clip(m.wordTags), slices.Clip(m.wordHeads)
 	var sentences, words []key
 	var tagged stored
+	with.expected = slices.Clip(m.expected)
+	given := newSolver()
+	given.use(m.words.given())
 	for _, l := range lessons {
 		root, _ := lay(l.Symbols, l.Copies)
 		if !root.writable(symbols) || root.children != nil && !l.Tagged {
@@ -43,7 +48,9 @@ func (m *Memory) Taught(lessons []Lesson, symbols int) *Memory {
 			with.tagNumber(t) // a node may go on for longer than it does here
 			with.wordRoots, with.wordHeads = append(with.wordRoots, number), append(with.wordHeads, root.head())
 		}
-		words, with.wordTags = append(words, wordKeysOf(&l.Sentence)...), append(with.wordTags, tags...)
+		own := wordKeysOf(&l.Sentence, new(kernel.Buffer))
+		with.expectTaught(given, own)
+		words, with.wordTags = append(words, own...), append(with.wordTags, tags...)
 		tagged.Roots, tagged.WordTags = append(tagged.Roots, number), append(tagged.WordTags, tags)
 	}
 	with.sentences, with.words = m.sentences.with(sentences), m.words.with(words)
@@ -87,13 +94,13 @@ func placeIn[T any](list *[]T, value T, equal func(T) bool) int32 {
 func (m *Memory) TaughtBytes() (bytes int) {
 	for _, x := range []*index{m.sentences, m.words} {
 		for _, b := range x.blocks[1:] {
-			bytes += len(b.spellings) * (2*b.meanings.Terms() + 2048)
+			bytes += len(b.spellings) * (2*x.width + 2048)
 		}
 		if len(x.blocks) > 1 {
 			bytes += 12 * x.count // its own lists of roots and tags
 		}
 	}
-	return bytes
+	return bytes + 4*len(m.expected)*m.coefficients.Cols
 }
 
 // Names is more sentences for forms that are all root, ready to be added to a memory or to
@@ -109,7 +116,7 @@ func (m *Memory) Names(examples []Example) Names {
 	for i, e := range examples {
 		keys[i], frames[i] = key{e.Vector, sentenceSpelling(e.Words)}, frame{Before: e.Symbols}
 	}
-	return Names{m.sentences.blockOf(new(block), keys), frames}
+	return Names{m.sentences.blockOf(newBlock(kernel.Directions{}), keys), frames}
 }
 
 // With returns the memory with some names, for its votes alone.

@@ -80,27 +80,6 @@ func wordSpelling(words []string, i int) []uint32 {
 	return distinct(hashes)
 }
 
-// inContext returns the meaning of word i joined with its neighbours', given the
-// vectors of a sentence's words. The first half of a vector is from the encoder's low
-// layers, and says which word it is; the second says what it does in the sentence.
-func inContext(vectors [][]float32, i int) []float32 {
-	own, half := unit(slices.Clone(vectors[i])), len(vectors[i])/2
-	joined := slices.Concat(own, make([]float32, 2*half+2))
-	for side, at := range [...]int{i - 1, i + 1} {
-		if at < 0 || at >= len(vectors) {
-			joined[4*half+side] = neighbourWeight
-			continue
-		}
-		neighbour := joined[(2+side)*half:][:half]
-		copy(neighbour, vectors[at])
-		kernels.Affine(neighbour, unit(neighbour), neighbourWeight, 0)
-	}
-	return joined
-}
-
-// neighbourWeight is the length of each neighbour's part, beside the word's own of one.
-const neighbourWeight = 0.4
-
 var kernels = kernel.Usual()
 
 // unit scales a vector to length one, in place, unless it is zero.

@@ -24,9 +24,16 @@ type RootVote struct {
 }
 
 // RootVotes returns the votes on a sentence's root. With Words, it gives a memory's estimates as
-// they are, for a search of the caller's own over forms that are a head and a row of nodes.
-func (r *Recaller) RootVotes(s *decoder.Sentence) (votes []RootVote) {
-	r.solveSentence(key{s.Vector, sentenceSpelling(s.Words)})
+// they are, for a search of the caller's own over forms that are a head and a row of nodes. Fewer
+// sentences vote if the caller has few heads to choose from; zero says nothing of those.
+func (r *Recaller) RootVotes(s *decoder.Sentence, heads int) (votes []RootVote) {
+	const perHead = 8
+	voters := nearSentences
+	if heads > 0 {
+		voters = min(voters, max(voters/2, perHead*heads))
+	}
+	votes = make([]RootVote, 0, voters)
+	r.solveSentence(key{s.Vector, sentenceSpelling(s.Words)}, voters)
 	for i, neighbour := range r.sentence.neighbours {
 		f, example := r.Frames[r.Roots[neighbour]], int(neighbour)
 		if example >= r.Given {
@@ -38,9 +45,9 @@ func (r *Recaller) RootVotes(s *decoder.Sentence) (votes []RootVote) {
 	return votes
 }
 
-// Words tells vote of the remembered words' say in each word of a sentence, if the root
-// had the given head: the head of the node that it lies in, or -1, and whether it begins that.
-func (r *Recaller) Words(s *decoder.Sentence, head int32, vote func(word int, node int32, begins bool, weight float32)) {
+// Words tells vote of the remembered words' say in a sentence's words, if the root had the given
+// head: for the head of a node, or -1, the weight with which each word begins it, or else goes on with it.
+func (r *Recaller) Words(s *decoder.Sentence, head int32, vote func(node int32, begins bool, weights []float32)) {
 	if r.words.count == 0 || len(s.Words) == 0 {
 		return
 	}
@@ -48,30 +55,17 @@ func (r *Recaller) Words(s *decoder.Sentence, head int32, vote func(word int, no
 		r.word.compare(r.keysOf(s))
 		r.compared = s
 	}
-	r.gatherWords(r.wordHeads, head)
-	r.word.solve(r.wordHeads, head, otherRoot)
-	type place struct {
-		node   int32
-		begins bool
-	}
-	var places []place
-	numbers := make([]int32, len(r.word.neighbours))
-	for i, neighbour := range r.word.neighbours {
-		t, node := &r.Tags[r.wordTags[neighbour]], int32(-1)
-		if len(t.Path) > 0 {
-			node = r.Frames[t.Path[0]].head()
+	const negligible = 0.01
+	votes := r.tagVotes(true, head)
+	byTag := r.byTag.Dense(votes.Cols, votes.Rows)
+	kernels.Copy(byTag, votes.T())
+	for t, tag := range r.Tags {
+		node := int32(-1)
+		if len(tag.Path) > 0 {
+			node = r.Frames[tag.Path[0]].head()
 		}
-		own := place{node, t.Open == 0}
-		numbers[i] = placeIn(&places, own, func(p place) bool { return p == own })
-	}
-	sums := make([]float32, len(places))
-	for word := range s.Words {
-		clear(sums)
-		for i, weight := range r.word.weights.Row(word) {
-			sums[numbers[i]] += weight
-		}
-		for i, p := range places {
-			vote(word, p.node, p.begins, sums[i])
+		if slices.ContainsFunc(byTag.Row(t), func(weight float32) bool { return max(weight, -weight) > negligible }) {
+			vote(node, tag.Open == 0, byTag.Row(t))
 		}
 	}
 }

@@ -5,27 +5,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/purport/purport/internal/engine/device/open"
 	"github.com/purport/purport/internal/language/reading"
 	"github.com/purport/purport/internal/language/text"
-	"github.com/purport/purport/internal/transformer"
 	"github.com/purport/purport/internal/transformer/transformertest"
 )
 
 func TestASlipIsReadAsTheKnownWordInItsPlace(t *testing.T) {
-	m, err := transformer.Read(transformertest.Pretrained(t, "minilm"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	d, err := open.Device("cpu", open.Options{Threads: 1})
-	if err != nil {
-		t.Fatal(err)
-	}
-	r, err := (&Encoder{Model: m}).On(d)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer r.Close()
+	r := readerOf(t, transformertest.Pretrained(t, "minilm"))
 	if err := r.LearnWords([]string{"add it to the playlist"}); err != nil {
 		t.Fatal(err)
 	}
@@ -38,7 +24,7 @@ func TestASlipIsReadAsTheKnownWordInItsPlace(t *testing.T) {
 				s.Mended = append(s.Mended, reading.Mending{Span: s.Spans[i], Word: word})
 			}
 		}
-		if err := r.Describe(s); err != nil {
+		if err := r.Describe(nil, s); err != nil {
 			t.Fatal(err)
 		}
 		return slices.Concat(s.Vectors...)

@@ -56,7 +56,7 @@ var kernels = kernel.Usual()
 var lengths = [2]float32{2.4, 3.2}
 
 func (e *Encoder) describe(s *reading.Sentence, text transformer.Encoded) {
-	if s.Vector = text.Vector; e.layers == nil {
+	if s.Vector = slices.Clone(text.Vector); e.layers == nil {
 		return
 	}
 	hidden := e.Model.Config.Hidden

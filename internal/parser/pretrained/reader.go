@@ -19,6 +19,7 @@ type Reader struct {
 	mutex  sync.Mutex // guards the rest
 	device device.Device
 	idle   []*transformer.Reader
+	orders []*order
 }
 
 // On returns a reader, which takes the device over.
@@ -69,8 +70,8 @@ func (r *Reader) Encode(texts []string, use func([]transformer.Encoded)) error {
 }
 
 // Describe gives readings their vectors. Those of one text that come in a row share
-// the work. A nil reader does nothing.
-func (r *Reader) Describe(readings ...*reading.Sentence) error {
+// the work. A nil reader does nothing. With a pause, it shares a pass with other callers.
+func (r *Reader) Describe(pause Pause, readings ...*reading.Sentence) error {
 	if r == nil || len(readings) == 0 {
 		return nil
 	}
@@ -82,7 +83,7 @@ func (r *Reader) Describe(readings ...*reading.Sentence) error {
 			texts, mended, mendings = append(texts, s.Text), append(mended, m.text), append(mendings, m)
 		}
 	}
-	return r.Encode(mended, func(encoded []transformer.Encoded) {
+	return r.encodeAfter(pause, mended, func(encoded []transformer.Encoded) {
 		for i, m := range mendings {
 			m.restore(encoded[i].Tokens)
 		}
@@ -105,7 +106,7 @@ func (r *Reader) DescribeAll(ctx context.Context, readings []*reading.Sentence, 
 		return nil
 	}
 	batches := slices.Collect(slices.Chunk(readings, BatchSize))
-	return threads.Each(ctx, len(batches), cores, func(i int) error { return r.Describe(batches[i]...) })
+	return threads.Each(ctx, len(batches), cores, func(i int) error { return r.Describe(nil, batches[i]...) })
 }
 
 // LearnWords has a new encoder give words vectors too, centred on those of some texts.
@@ -146,7 +147,7 @@ func (r *Reader) Embed(texts []string) (vectors [][]float32, err error) {
 		err := r.Encode(batch, func(encoded []transformer.Encoded) {
 			for _, text := range encoded {
 				kernels.Affine(text.Vector, text.Vector, inverseLength(text.Vector), 0)
-				vectors = append(vectors, text.Vector)
+				vectors = append(vectors, slices.Clone(text.Vector))
 			}
 		})
 		if err != nil {
