@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/purport/purport/internal/transformer/tokenizer"
 )
@@ -21,19 +22,28 @@ const maxJSONSize = 64 << 20
 
 // Read returns the model in a folder, as it is published on the Hugging Face hub.
 func Read(dir string) (*Model, error) {
-	m, err := folder(dir).describe()
-	if err == nil {
-		m.tables, err = readWeights(filepath.Join(dir, weightsFile), m.Config)
-	}
+	c, err := folder(dir).config()
 	if err != nil {
 		return nil, refusal(dir, err)
+	}
+	m := &Model{Config: c}
+	var errTokenizer error
+	var reading sync.WaitGroup
+	reading.Go(func() { m.Tokenizer, errTokenizer = folder(dir).tokenizer(c) })
+	m.tables, err = readWeights(filepath.Join(dir, weightsFile), c)
+	if reading.Wait(); errTokenizer != nil || err != nil {
+		return nil, refusal(dir, cmp.Or(errTokenizer, err))
 	}
 	return m, nil
 }
 
 // Check returns the error that Read would, as far as it is known without the weights.
 func Check(dir string) error {
-	if _, err := folder(dir).describe(); err != nil {
+	c, err := folder(dir).config()
+	if err == nil {
+		_, err = folder(dir).tokenizer(c)
+	}
+	if err != nil {
 		return refusal(dir, err)
 	}
 	return nil
@@ -45,18 +55,18 @@ func refusal(dir string, err error) error {
 
 type folder string
 
-// describe returns the model without its weights.
-func (f folder) describe() (*Model, error) {
+func (f folder) config() (Config, error) {
 	c, err := f.architecture()
+	if err == nil {
+		err = cmp.Or(f.input(&c), f.modules(&c))
+	}
 	if err != nil {
-		return nil, err
+		return c, err
 	}
-	if err := cmp.Or(f.input(&c), f.modules(&c)); err != nil {
-		return nil, err
-	}
-	if err := c.validate(); err != nil {
-		return nil, err
-	}
+	return c, c.validate()
+}
+
+func (f folder) tokenizer(c Config) (*tokenizer.Tokenizer, error) {
 	content, err := f.read("tokenizer.json")
 	if err != nil {
 		return nil, err
@@ -65,7 +75,7 @@ func (f folder) describe() (*Model, error) {
 	if err != nil {
 		return nil, fmt.Errorf("tokenizer.json: %w", err)
 	}
-	return &Model{Config: c, Tokenizer: t}, checkTokenizer(c, t)
+	return t, checkTokenizer(c, t)
 }
 
 func (f folder) architecture() (Config, error) {

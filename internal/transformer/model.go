@@ -5,12 +5,14 @@
 package transformer
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/purport/purport/internal/files/tensorfile"
+	"github.com/purport/purport/internal/threads"
 	"github.com/purport/purport/internal/transformer/tokenizer"
 )
 
@@ -53,9 +55,14 @@ func (m *Model) WithWeights(weights tensorfile.Tensors) *Model {
 // Rounded returns the model with its large matrices in eight bits. Those that are
 // so already stay as they are.
 func (m *Model) Rounded() *Model {
-	rounded := m.clone()
-	for name, t := range m.tables {
-		rounded.tables[name] = t.rounded()
+	rounded, tables := m.clone(), slices.Collect(maps.Values(m.tables))
+	slices.SortFunc(tables, func(a, b table) int { return len(b.floats) - len(a.floats) }) // so that the cores end together
+	_ = threads.Each(context.Background(), len(tables), 0, func(i int) error {
+		tables[i] = tables[i].rounded()
+		return nil
+	})
+	for _, t := range tables {
+		rounded.tables[t.name] = t
 	}
 	return rounded
 }

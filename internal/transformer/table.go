@@ -36,17 +36,20 @@ func (t table) rounded() table {
 		return t
 	}
 	r := table{shape: t.shape, bytes: make([]int8, len(t.floats)), scales: make([]float32, t.scaleCount())}
-	rowStep, colStep := 0, 1
-	if t.rounding == byRow {
-		rowStep, colStep = 1, 0
-	}
 	// Sizes compare as their bits do, which is quicker.
 	largest := make([]uint32, len(r.scales))
 	for i := range t.rows {
-		for j, v := range t.floats[i*t.cols:][:t.cols] {
-			if size, at := math.Float32bits(v)&math.MaxInt32, i*rowStep+j*colStep; size > largest[at] {
-				largest[at] = size
+		row := t.floats[i*t.cols:][:t.cols]
+		if t.rounding == byRow {
+			var own uint32
+			for _, v := range row {
+				own = max(own, math.Float32bits(v)&math.MaxInt32)
 			}
+			largest[i] = own
+			continue
+		}
+		for j, v := range row[:len(largest)] {
+			largest[j] = max(largest[j], math.Float32bits(v)&math.MaxInt32)
 		}
 	}
 	const tiny = 1e-20 // stands in for the size of zeros
@@ -55,9 +58,12 @@ func (t table) rounded() table {
 	}
 	const rounder = 1.5 * (1 << 23) // adding it rounds a float32 into its lowest byte
 	for i := range t.rows {
-		row := r.bytes[i*t.cols:][:t.cols]
+		row, scales, step := r.bytes[i*t.cols:][:t.cols], r.scales, 1
+		if t.rounding == byRow {
+			scales, step = scales[i:], 0
+		}
 		for j, v := range t.floats[i*t.cols:][:t.cols] {
-			row[j] = int8(math.Float32bits(v/r.scales[i*rowStep+j*colStep] + rounder))
+			row[j] = int8(math.Float32bits(v/scales[j*step] + rounder))
 		}
 	}
 	return r

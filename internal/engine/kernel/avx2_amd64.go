@@ -152,7 +152,7 @@ func roundToBytesAVX2(dst, src []float32, scale, rounder float32)
 func addSumsAVX2(dst, base, sums, scales []float32, scale float32)
 
 //go:noescape
-func roundBlocksAVX2(dst, src []float32, blocks int, lowMask, highTimes uint32)
+func roundBlocksAVX2(dst, src []float32, lanes, blocks int, lowMask, highTimes uint32)
 
 //go:noescape
 func widenBytesAVX2(dst, src []float32, raise uint32, scale float32)

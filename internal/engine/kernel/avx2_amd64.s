@@ -1927,13 +1927,13 @@ done3:
 	VZEROUPPER
 	RET
 
-// func roundBlocksAVX2(dst, src []float32, blocks int, lowMask, highTimes uint32)
-TEXT ·roundBlocksAVX2(SB), NOSPLIT, $0-64
+// func roundBlocksAVX2(dst, src []float32, lanes, blocks int, lowMask, highTimes uint32)
+TEXT ·roundBlocksAVX2(SB), NOSPLIT, $0-72
 	MOVQ src_base+24(FP), BX
-	MOVQ blocks+48(FP), SI
+	MOVQ blocks+56(FP), SI
 	MOVQ dst_base+0(FP), DI
-	MOVQ blocks+48(FP), R9
-	MOVQ blocks+48(FP), CX
+	MOVQ lanes+48(FP), R9
+	MOVQ lanes+48(FP), CX
 	XORQ AX, AX
 	SUBQ $8, CX
 	JLT tail2
@@ -2428,9 +2428,9 @@ whole1:
 	VMOVUPS Y4, (R8)(AX*4)
 	VBROADCASTSS pool<>+128(SB), Y2
 	VPMULLD Y2, Y8, Y4
-	VBROADCASTSS lowMask+56(FP), Y2
+	VBROADCASTSS lowMask+64(FP), Y2
 	VANDPS Y2, Y4, Y5
-	VBROADCASTSS highTimes+60(FP), Y2
+	VBROADCASTSS highTimes+68(FP), Y2
 	VPMULLD Y2, Y3, Y4
 	VPADDD Y4, Y5, Y2
 	IMUL3Q $8, R9, R8
@@ -2938,9 +2938,9 @@ tail2:
 	VMASKMOVPS Y4, Y15, (R8)(AX*4)
 	VBROADCASTSS pool<>+128(SB), Y2
 	VPMULLD Y2, Y8, Y4
-	VBROADCASTSS lowMask+56(FP), Y2
+	VBROADCASTSS lowMask+64(FP), Y2
 	VANDPS Y2, Y4, Y5
-	VBROADCASTSS highTimes+60(FP), Y2
+	VBROADCASTSS highTimes+68(FP), Y2
 	VPMULLD Y2, Y3, Y4
 	VPADDD Y4, Y5, Y2
 	IMUL3Q $8, R9, R8

@@ -264,7 +264,7 @@ func roundToBytesAVX512(dst, src []float32, scale, rounder float32)
 func addSumsAVX512(dst, base, sums, scales []float32, scale float32)
 
 //go:noescape
-func roundBlocksAVX512(dst, src []float32, blocks int, lowMask, highTimes uint32)
+func roundBlocksAVX512(dst, src []float32, lanes, blocks int, lowMask, highTimes uint32)
 
 //go:noescape
 func widenBytesAVX512(dst, src []float32, raise uint32, scale float32)

@@ -1910,13 +1910,13 @@ done3:
 	VZEROUPPER
 	RET
 
-// func roundBlocksAVX512(dst, src []float32, blocks int, lowMask, highTimes uint32)
-TEXT ·roundBlocksAVX512(SB), NOSPLIT, $0-64
+// func roundBlocksAVX512(dst, src []float32, lanes, blocks int, lowMask, highTimes uint32)
+TEXT ·roundBlocksAVX512(SB), NOSPLIT, $0-72
 	MOVQ src_base+24(FP), BX
-	MOVQ blocks+48(FP), SI
+	MOVQ blocks+56(FP), SI
 	MOVQ dst_base+0(FP), DI
-	MOVQ blocks+48(FP), R9
-	MOVQ blocks+48(FP), CX
+	MOVQ lanes+48(FP), R9
+	MOVQ lanes+48(FP), CX
 	XORQ AX, AX
 	SUBQ $16, CX
 	JLT tail2
@@ -2411,9 +2411,9 @@ whole1:
 	VMOVUPS Z4, (R8)(AX*4)
 	VBROADCASTSS pool<>+160(SB), Z2
 	VPMULLD Z2, Z8, Z4
-	VBROADCASTSS lowMask+56(FP), Z2
+	VBROADCASTSS lowMask+64(FP), Z2
 	VANDPS Z2, Z4, Z5
-	VBROADCASTSS highTimes+60(FP), Z2
+	VBROADCASTSS highTimes+68(FP), Z2
 	VPMULLD Z2, Z3, Z4
 	VPADDD Z4, Z5, Z2
 	IMUL3Q $8, R9, R8
@@ -2920,9 +2920,9 @@ tail2:
 	VMOVUPS Z4, K1, (R8)(AX*4)
 	VBROADCASTSS pool<>+160(SB), Z2
 	VPMULLD Z2, Z8, Z4
-	VBROADCASTSS lowMask+56(FP), Z2
+	VBROADCASTSS lowMask+64(FP), Z2
 	VANDPS Z2, Z4, Z5
-	VBROADCASTSS highTimes+60(FP), Z2
+	VBROADCASTSS highTimes+68(FP), Z2
 	VPMULLD Z2, Z3, Z4
 	VPADDD Z4, Z5, Z2
 	IMUL3Q $8, R9, R8

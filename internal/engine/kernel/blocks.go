@@ -72,9 +72,15 @@ func (m *Multiplier) roundLeft(a View, blocks int) View {
 		m.set.Copy(rows, a)
 		a = rows
 	}
-	sums, rounded, left := m.set.blockTiles.sums, m.rounded.Dense(a.Rows*blockWords, blocks), m.left.Dense(blocks, a.Rows*blockWords)
+	// Masked stores, and the transposition of fewer than eight, are slow.
+	terms, lanes := blocks*blockTerms, (blocks+7)&^7
+	sums, rounded, left := m.set.blockTiles.sums, m.rounded.Dense(a.Rows*blockWords, lanes), m.left.Dense(lanes, a.Rows*blockWords)
 	for i := range a.Rows {
-		m.set.roundBlocks(rounded.Data[i*blockWords*blocks:], m.padded(a.Row(i), blocks*blockTerms), blocks, sums.lowMask, sums.highTimes)
+		row := a.Data[i*a.RowStep:]
+		if a.Cols < terms || len(row) < terms+lanes-blocks {
+			row = m.padded(a.Row(i), terms+lanes-blocks)
+		}
+		m.set.roundBlocks(rounded.Data[i*blockWords*lanes:], row, lanes, blocks, sums.lowMask, sums.highTimes)
 	}
 	m.set.Copy(left, rounded.T())
 	return left
@@ -122,8 +128,9 @@ func (s *Set) BlockPeak() float64 {
 	return float64(2*steps*len(s.blockTiles.byRows)*s.panelWidth*termsPerWord) / time.Since(began).Seconds()
 }
 
-// roundBlocksPlain writes word w of block b to dst[w × blocks + b].
-func roundBlocksPlain(dst, src []float32, blocks int, lowMask, highTimes uint32) {
+// roundBlocksPlain writes word w of block b to dst[w × lanes + b]. Its twins fill all the
+// lanes, and so read as far past src's blocks.
+func roundBlocksPlain(dst, src []float32, lanes, blocks int, lowMask, highTimes uint32) {
 	for b := range blocks {
 		term := func(step, part int) float32 { return src[(part*blockSteps+step)*blocks+b] }
 		pair, halves := float32(tiny), [2]float32{}
@@ -142,9 +149,9 @@ func roundBlocksPlain(dst, src []float32, blocks int, lowMask, highTimes uint32)
 				rounded := math.Float32bits(fused(term(step, part), 1/scale, signedRounder))
 				word, sums[part/2] = word|rounded&0xff<<(8*part), sums[part/2]+rounded
 			}
-			dst[step*blocks+b] = math.Float32frombits(word)
+			dst[step*lanes+b] = math.Float32frombits(word)
 		}
-		dst[blockSteps*blocks+b], dst[(blockSteps+1)*blocks+b] = math.Float32frombits(sums[0]*minus128&lowMask+sums[1]*highTimes), scale
+		dst[blockSteps*lanes+b], dst[(blockSteps+1)*lanes+b] = math.Float32frombits(sums[0]*minus128&lowMask+sums[1]*highTimes), scale
 	}
 }
 

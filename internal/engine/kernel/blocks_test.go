@@ -112,7 +112,7 @@ func TestWholeSumsStartFromWhatRaisingAdds(t *testing.T) {
 	src, _ := fenced(rand.New(rand.NewPCG(9, 10)), blockTerms)
 	for _, set := range Available() {
 		block, sum := make([]float32, blockWords), int32(0)
-		set.roundBlocks(block, src, 1, wholeSums.lowMask, wholeSums.highTimes)
+		set.roundBlocks(block, src, 1, 1, wholeSums.lowMask, wholeSums.highTimes)
 		for i := range blockTerms {
 			sum += int32(int8(math.Float32bits(block[i/termsPerWord]) >> (i % termsPerWord * 8)))
 		}

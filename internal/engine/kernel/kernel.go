@@ -55,7 +55,7 @@ type Set struct {
 
 	largest      func(x []float32) float32
 	roundToBytes func(dst, src []float32, scale, rounder float32)
-	roundBlocks  func(dst, src []float32, blocks int, lowMask, highTimes uint32)
+	roundBlocks  func(dst, src []float32, lanes, blocks int, lowMask, highTimes uint32)
 	widenBytes   func(dst, src []float32, raise uint32, scale float32)
 	addSums      func(dst, base, sums, scales []float32, scale float32)
 

@@ -152,7 +152,7 @@ func roundToBytesNEON(dst, src []float32, scale, rounder float32)
 func addSumsNEON(dst, base, sums, scales []float32, scale float32)
 
 //go:noescape
-func roundBlocksNEON(dst, src []float32, blocks int, lowMask, highTimes uint32)
+func roundBlocksNEON(dst, src []float32, lanes, blocks int, lowMask, highTimes uint32)
 
 //go:noescape
 func widenBytesNEON(dst, src []float32, raise uint32, scale float32)

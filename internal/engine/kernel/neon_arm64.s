@@ -2479,13 +2479,13 @@ sweep3:
 done4:
 	RET
 
-// func roundBlocksNEON(dst, src []float32, blocks int, lowMask, highTimes uint32)
-TEXT ·roundBlocksNEON(SB), NOSPLIT, $0-64
+// func roundBlocksNEON(dst, src []float32, lanes, blocks int, lowMask, highTimes uint32)
+TEXT ·roundBlocksNEON(SB), NOSPLIT, $0-72
 	MOVD src_base+24(FP), R0
-	MOVD blocks+48(FP), R2
+	MOVD blocks+56(FP), R2
 	MOVD dst_base+0(FP), R3
-	MOVD blocks+48(FP), R5
-	MOVD blocks+48(FP), R21
+	MOVD lanes+48(FP), R5
+	MOVD lanes+48(FP), R21
 	MOVD ZR, R20
 
 sweep1:
@@ -3167,10 +3167,10 @@ sweep1:
 	MOVD $pool<>+112(SB), R22
 	VLD1R (R22), [V2.S4]
 	WORD $0x4ea29d04 // MUL V2, V8, V4
-	MOVWU lowMask+56(FP), R22
+	MOVWU lowMask+64(FP), R22
 	VDUP R22, V2.S4
 	WORD $0x4e221c85 // AND V2, V4, V5
-	MOVWU highTimes+60(FP), R22
+	MOVWU highTimes+68(FP), R22
 	VDUP R22, V2.S4
 	WORD $0x4ea29c64 // MUL V2, V3, V4
 	WORD $0x4ea484a2 // ADD V4, V5, V2
@@ -3869,10 +3869,10 @@ sweep3:
 	MOVD $pool<>+112(SB), R22
 	VLD1R (R22), [V2.S4]
 	WORD $0x4ea29d04 // MUL V2, V8, V4
-	MOVWU lowMask+56(FP), R22
+	MOVWU lowMask+64(FP), R22
 	VDUP R22, V2.S4
 	WORD $0x4e221c85 // AND V2, V4, V5
-	MOVWU highTimes+60(FP), R22
+	MOVWU highTimes+68(FP), R22
 	VDUP R22, V2.S4
 	WORD $0x4ea29c64 // MUL V2, V3, V4
 	WORD $0x4ea484a2 // ADD V4, V5, V2

@@ -2,10 +2,8 @@ package open
 
 import (
 	"runtime"
-	"slices"
 	"strings"
 
-	"github.com/purport/purport/internal/engine/device"
 	"github.com/purport/purport/internal/engine/device/conformance"
 )
 
@@ -24,7 +22,7 @@ type Finding struct {
 // Quick leaves out the large sizes.
 func Examine(name string, threads int, quick bool) ([]Finding, error) {
 	var findings []Finding
-	for _, precision := range slices.Compact([]device.Precision{device.Float32, Fastest(name)}) {
+	for _, precision := range Precisions(name) {
 		d, err := Device(name, Options{Threads: threads, Precision: precision})
 		if err != nil {
 			return nil, err

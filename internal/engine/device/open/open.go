@@ -4,6 +4,7 @@ package open
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/purport/purport/internal/engine/device"
 	"github.com/purport/purport/internal/engine/device/cpu"
@@ -32,7 +33,7 @@ func Device(name string, o Options) (device.Device, error) {
 	return nil, fmt.Errorf("there is no device %q; use cpu or cuda", name)
 }
 
-// Fastest returns the fastest precision of the named device.
+// Fastest returns the fastest floating-point precision of the named device.
 func Fastest(name string) device.Precision {
 	if name == "cuda" {
 		return fastestCUDA()
@@ -41,4 +42,13 @@ func Fastest(name string) device.Precision {
 		return device.BFloat16
 	}
 	return device.Float32
+}
+
+// Precisions returns those that the named device has, the roughest last.
+func Precisions(name string) []device.Precision {
+	all := slices.Compact([]device.Precision{device.Float32, Fastest(name)})
+	if kernels, err := kernel.Chosen(); name != "cuda" && err == nil && kernels.HasBlocks() {
+		all = append(all, device.Int8)
+	}
+	return all
 }

@@ -13,8 +13,8 @@ const (
 )
 
 var blockRoutines = []routine{
-	{name: "roundBlocks", signature: "(dst, src []float32, blocks int, lowMask, highTimes uint32)", count: "blocks", body: func(p *program) {
-		src, dst, magnitude := p.far("src"), p.far("dst"), p.word(signBit-1)
+	{name: "roundBlocks", signature: "(dst, src []float32, lanes, blocks int, lowMask, highTimes uint32)", count: "lanes", body: func(p *program) {
+		src, dst, magnitude := p.far("src", "blocks"), p.far("dst", "lanes"), p.word(signBit-1)
 		term := func(step, part int) *value { return src.read(part*blockSteps + step) }
 		pair, halves := p.number(1e-20), [2]*value{p.number(0), p.number(0)}
 		for step := range blockSteps {

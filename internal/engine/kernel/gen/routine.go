@@ -141,8 +141,8 @@ type farArray struct {
 	first, at, stride general
 }
 
-func (p *program) far(name string) farArray {
-	return farArray{p, p.pointer(array{name, 0}), p.output().newGeneral(), loadArgument(p.machine, p.count)}
+func (p *program) far(name, stride string) farArray {
+	return farArray{p, p.pointer(array{name, 0}), p.output().newGeneral(), loadArgument(p.machine, p.parameters[stride])}
 }
 
 func (a farArray) read(part int) *value {
