@@ -61,6 +61,11 @@ func run(binary, modelPath, next, examples string, duration time.Duration) (err 
 	if w.client = server.Client; next != "" {
 		w.lessonsPerUser = reloadLessons
 	}
+	if next == "" {
+		if err := measureUntaught(w, server, duration); err != nil {
+			return err
+		}
+	}
 	for i := range users * w.lessonsPerUser {
 		if err := w.teach("user", i); err != nil {
 			return err
@@ -76,6 +81,15 @@ func run(binary, modelPath, next, examples string, duration time.Duration) (err 
 		}
 	}()
 	return measure(w, duration)
+}
+
+// measureUntaught comes before any lesson, to compare with programs that have none.
+func measureUntaught(w *workload, server *servetest.Process, duration time.Duration) error {
+	served, err := saturate(connections, duration, w.parse)
+	if _, peak, errMemory := server.ResidentMiB(); err == nil && errMemory == nil {
+		fmt.Printf("before any lesson: %.0f parses/s, and a peak memory of %.0f MiB\n", served, peak)
+	}
+	return err
 }
 
 func measure(w *workload, duration time.Duration) error {

@@ -100,6 +100,7 @@ func (f *serveFlags) serve(c *call) (err error) {
 	// The server limits its own parses and lessons, so these are left for the rest.
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2*f.config.Threads + 2))
 	s := server.New(m, lessons, f.config)
+	go server.PaceCollector(ctx)
 	go s.ReloadOn(ctx, hangups)
 	return s.Serve(ctx, listener)
 }

@@ -112,7 +112,7 @@ func (s *Server) parseBatch(r *request) (any, error) {
 	// Each sentence waits its turn for a thread, so a batch holds up nobody for long.
 	results := make([]parsed, len(body.Sentences))
 	var group errgroup.Group
-	group.SetLimit(cap(s.parses) / 2)
+	group.SetLimit(crowdPerThread * s.config.Threads)
 	for i, sentence := range body.Sentences {
 		group.Go(func() (err error) {
 			results[i], err = parse(sentence)

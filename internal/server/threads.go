@@ -7,13 +7,14 @@ import (
 	"github.com/purport/purport/model"
 )
 
-// parsesPerThread are under way at once. All but one are paused, in a batch for the encoder.
-const parsesPerThread = 6
+// So many parses for each thread are under way at once, most of them paused in a batch for the
+// encoder. A batch holds up its first parse, so there are none until a crowd is waiting.
+const parsesPerThread, crowdPerThread = 6, 4
 
 // parseOnThread parses once there is a thread. Parses that wait together go through a
 // pretrained encoder together. It fails with the context's error, or with an *apiError.
 func (s *Server) parseOnThread(ctx context.Context, m *model.Model, sentence string, o model.Options) (model.Result, error) {
-	pausing := parser.Wrap[model.Model](parser.Of(m).Pausing(s.parseThreads.pause))
+	pausing := parser.Wrap[model.Model](parser.Of(m).Pausing(s.pause))
 	return holding(ctx, s.parses, func() (model.Result, error) {
 		return holding(ctx, s.parseThreads, func() (model.Result, error) {
 			result, err := pausing.ParseWith(sentence, o)
@@ -26,11 +27,14 @@ func (s *Server) parseOnThread(ctx context.Context, m *model.Model, sentence str
 	})
 }
 
-// pause implements pretrained.Pause for one who holds the semaphore.
-func (s semaphore) pause(done <-chan struct{}) {
-	s.release()
+// pause implements pretrained.Pause for a parse that has a thread.
+func (s *Server) pause(done <-chan struct{}) {
+	if done == nil && len(s.parses) < crowdPerThread*cap(s.parseThreads) {
+		return
+	}
+	s.parseThreads.release()
 	if done != nil {
 		<-done
 	}
-	s <- struct{}{}
+	s.parseThreads <- struct{}{}
 }

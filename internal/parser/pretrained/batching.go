@@ -7,7 +7,7 @@ import (
 	"github.com/purport/purport/internal/transformer"
 )
 
-// A Pause gives the caller's thread to whatever work waits for one. It returns with a thread
+// A Pause may give the caller's thread to work that waits for one. It returns with a thread
 // again, after done is closed unless that is nil.
 type Pause func(done <-chan struct{})
 
