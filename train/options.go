@@ -42,8 +42,8 @@ type Options struct {
 	// Seed decides all that is random. The same seed, data and machine give the
 	// same model, on any number of threads. The command's default is 1.
 	Seed uint64
-	// Precision is that of matrix products, "f32" or "bf16". A processor that lacks
-	// bf16 uses f32.
+	// Precision is that of matrix products, "f32", "bf16" or "int8". By default networks
+	// train in bf16, and an encoder is tuned in int8. A processor that lacks one uses f32.
 	Precision string
 	// Recipe replaces any settings of the preset, last of all, such as "dropout": 0.2.
 	// Their names are those under "recipe" in a model file's settings.
@@ -156,14 +156,17 @@ func (o Options) recipe(d recipe.Data) (recipe.Recipe, error) {
 }
 
 func checkRecipe(r recipe.Recipe) error {
+	for _, p := range []device.Precision{r.Precision, cmp.Or(r.TunePrecision, r.Precision)} {
+		if p != device.Float32 && p != device.BFloat16 && p != device.Int8 {
+			return fmt.Errorf("there is no precision %q; use f32, bf16 or int8", p)
+		}
+	}
 	switch a := r.Augmentation; {
 	case min(a.Recombine, a.Concatenate, a.Shuffle, a.DropRare, a.DropAny, r.Recall, r.Rerank, float64(min(r.Dropout, r.Smoothing))) < 0,
 		max(a.Recombine, a.Concatenate, r.Rerank) > 100, max(r.Dropout, r.Smoothing) >= 1, r.Recall > 1, r.Beam < 1, r.Beam > parser.MaxBeam:
 		return errors.New("the recipe's dropout, smoothing, augmentation, beam or reranking is out of range")
 	case r.TuneEpochs < 0 || r.TuneEpochs > maxEpochs || r.TuneEpochs > 0 && (r.TuneLayers < 1 || !(r.TuneRate > 0)):
 		return errors.New("the recipe's tuning is out of range")
-	case r.Precision != device.Float32 && r.Precision != device.BFloat16 && r.Precision != device.Int8:
-		return fmt.Errorf("there is no precision %q; use f32, bf16 or int8", r.Precision)
 	case r.Batch < 1 || r.Batch > maxBatch:
 		return fmt.Errorf("the batch size must be between 1 and %d, not %d", maxBatch, r.Batch)
 	case r.Epochs < 1 || r.Epochs > maxEpochs:

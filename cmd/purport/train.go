@@ -59,7 +59,7 @@ The model file holds the training examples, so sharing it shares them; see
 	flags.IntVar(&o.Members, "members", 0, "networks in the ensemble")
 	flags.Float64Var(&o.Rate, "rate", 0, "highest learning rate")
 	flags.Uint64Var(&o.Seed, "seed", 1, "seed of all that is random")
-	flags.StringVar(&o.Precision, "precision", "", "f32 or bf16, for matrix products (default bf16 where the processor has it)")
+	flags.StringVar(&o.Precision, "precision", "", "f32, bf16 or int8, for matrix products (default bf16 where the processor has it, and int8 to tune an encoder)")
 	flags.BoolVar(&o.Resume, "resume", false, "continue from MODEL.checkpoint")
 	flags.BoolVar(&o.OmitExamples, "omit-examples", false, "keep the training examples out of the model file")
 	registerDevice(cmd, &o.Device)

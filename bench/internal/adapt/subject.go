@@ -103,7 +103,7 @@ func (e *experiment) baseModel(ctx context.Context, b Base, examples []data.Exam
 	case !errors.Is(err, fs.ErrNotExist):
 		return nil, err
 	}
-	options := train.Options{Preset: b.Preset, Decoder: b.Decoder, Seed: e.Seed, Precision: "bf16", Vectors: vectors, Device: e.Device, Threads: e.Sweep.Workers}
+	options := train.Options{Preset: b.Preset, Decoder: b.Decoder, Seed: e.Seed, Vectors: vectors, Device: e.Device, Threads: e.Sweep.Workers}
 	if b.Plain {
 		options.Pairs = new(0)
 	}

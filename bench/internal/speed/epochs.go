@@ -4,8 +4,10 @@ import (
 	"context"
 	"time"
 
+	"github.com/purport/purport/bench/internal/program"
 	"github.com/purport/purport/bench/internal/stats"
 	"github.com/purport/purport/data"
+	"github.com/purport/purport/internal/engine/device"
 	"github.com/purport/purport/internal/engine/device/open"
 	"github.com/purport/purport/model"
 )
@@ -42,13 +44,18 @@ func (s *session) round(ctx context.Context, w workload) error {
 	if rounded := s.trainOurs(ctx, w, file, "int8", 2); rounded.SecondsPerEpoch < ourTwo.SecondsPerEpoch {
 		ourTwo = rounded
 	}
-	peerNarrow := s.trainPeer(ctx, w, "bf16", 2)
+	var peerNarrow program.Outcome
+	if open.Fastest("cpu") == device.BFloat16 { // elsewhere PyTorch imitates it, far more slowly
+		peerNarrow = s.trainPeer(ctx, w, "bf16", 2)
+	}
 	if s.err != nil {
 		return s.err
 	}
 	s.report.add(oneThread, w.String(), "s", ourOne.SecondsPerEpoch, peerOne.SecondsPerEpoch)
 	s.report.add(twoThreads, w.String(), "s", ourTwo.SecondsPerEpoch, peerTwo.SecondsPerEpoch)
-	s.report.add(againstBF16, w.String(), "s", ourTwo.SecondsPerEpoch, peerNarrow.SecondsPerEpoch)
+	if peerNarrow.SecondsPerEpoch > 0 {
+		s.report.add(againstBF16, w.String(), "s", ourTwo.SecondsPerEpoch, peerNarrow.SecondsPerEpoch)
+	}
 	s.report.add(trainedMemory, w.String(), "MiB", ourTwo.Mebibytes, peerTwo.Mebibytes)
 	if operations, err := epochOperations(w, file); err == nil && peak > 0 {
 		s.report.addShare("Epoch "+w.String()+", f32", operations/ourOne.SecondsPerEpoch, peak)
