@@ -29,10 +29,17 @@ type LoadOptions struct {
 	Device string
 	// Attention is the mechanism that the model was trained with, if not the default.
 	Attention attention.Mechanism
+	// Map has LoadWith map a pretrained encoder's weights from the file, which saves memory. While
+	// the model is in use the file may be replaced by renaming, as Save does, but writing into it
+	// gives wrong parses or ends the program. On Windows it is read anyway.
+	Map bool
 }
 
 // LoadWith is Load with options.
 func LoadWith(path string, o LoadOptions) (*Model, error) {
+	if o.Map {
+		return o.start(parser.Map(path, o.Attention))
+	}
 	return o.start(parser.Load(path, o.Attention))
 }
 

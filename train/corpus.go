@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/purport/purport/data"
 	"github.com/purport/purport/decoder"
@@ -70,9 +71,13 @@ func learnCorpus(ctx context.Context, examples []data.Example, o Options) (*corp
 	}
 	codec := newCodec(p, instances, r, grammar)
 	contents := &parser.Contents{
-		Codec: codec, Architecture: architecture(r), Confidence: codec.LearnConfidence(instances), Ledger: account.Learn(codec.Statements(instances)),
+		Codec: codec, Architecture: architecture(r), Confidence: codec.LearnConfidence(instances),
 		Decoding: parser.Decoding{Beam: r.Beam, MaxSteps: 2*longest + 10, Smoothing: r.Smoothing, Rerank: r.Rerank, Grammar: grammar},
 	}
+	// Reading a pretrained encoder leaves a core partly idle.
+	statements := codec.Statements(instances)
+	ledger := sync.OnceValue(func() *account.Ledger { return account.Learn(statements) })
+	go ledger()
 	contents.Architecture.Attention = o.Attention
 	contents.Architecture.Words, contents.Architecture.Symbols = codec.Words.Len(), codec.Symbols.Len()
 	if o.Device != "cuda" { // a card says itself when it is full
@@ -85,9 +90,10 @@ func learnCorpus(ctx context.Context, examples []data.Example, o Options) (*corp
 			return nil, fmt.Errorf("the model would not fit in a file: %w", err)
 		}
 	}
-	if err := addRecall(ctx, contents, examples, instances, r, o); err != nil {
+	if err := addRecall(ctx, contents, examples, instances, ledger, r, o); err != nil {
 		return nil, err
 	}
+	contents.Ledger = ledger()
 	c := &corpus{recipe: r, contents: contents, given: examples, warnings: append(p.Warnings(), warnings...)}
 	if r.Members == 0 {
 		return c, nil

@@ -10,6 +10,7 @@ import (
 	"github.com/purport/purport/internal/engine/device/open"
 	"github.com/purport/purport/internal/language/pipeline"
 	"github.com/purport/purport/internal/parser"
+	"github.com/purport/purport/internal/parser/account"
 	"github.com/purport/purport/internal/parser/memory"
 	"github.com/purport/purport/internal/parser/pretrained"
 	"github.com/purport/purport/internal/training/recipe"
@@ -47,7 +48,7 @@ func memorable(codec *parser.Codec, instances []pipeline.Instance) []memory.Exam
 
 // addRecall gives new contents the pretrained encoder and the memory that are asked
 // for, and the instances their vectors.
-func addRecall(ctx context.Context, c *parser.Contents, given []data.Example, instances []pipeline.Instance, r recipe.Recipe, o Options) error {
+func addRecall(ctx context.Context, c *parser.Contents, given []data.Example, instances []pipeline.Instance, ledger func() *account.Ledger, r recipe.Recipe, o Options) error {
 	others, err := offTopicReadings(c.Pipeline, o.OffTopic)
 	if err != nil || !r.Memory && !o.pretrained() && others == nil {
 		return err
@@ -102,6 +103,7 @@ func addRecall(ctx context.Context, c *parser.Contents, given []data.Example, in
 	if err := c.Memory.SolveWhole(ctx, c.Pipeline.Tools != nil, o.Threads); err != nil {
 		return err
 	}
+	c.Ledger = ledger()
 	alone, err := parser.New(c, o.Device)
 	if err != nil {
 		return err

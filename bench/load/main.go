@@ -27,19 +27,20 @@ func main() {
 	modelPath := flag.String("m", "", "model `file`")
 	examples := flag.String("examples", "", "`file` of examples whose sentences are sent")
 	next := flag.String("reload", "", "measure a reload to this model `file`, and a heavy user, instead")
+	mapped := flag.Bool("map", false, "give the server that flag")
 	duration := flag.Duration("time", 4*time.Second, "length of each measurement, at most a minute")
 	flag.Parse()
 	if *modelPath == "" || *examples == "" || *duration < 100*time.Millisecond || *duration > time.Minute {
 		flag.Usage()
 		os.Exit(2)
 	}
-	if err := run(*binary, *modelPath, *next, *examples, *duration); err != nil {
+	if err := run(*binary, *modelPath, *next, *examples, *mapped, *duration); err != nil {
 		fmt.Fprintln(os.Stderr, "load:", err)
 		os.Exit(1)
 	}
 }
 
-func run(binary, modelPath, next, examples string, duration time.Duration) (err error) {
+func run(binary, modelPath, next, examples string, mapped bool, duration time.Duration) (err error) {
 	w, err := newWorkload(modelPath, examples)
 	if err != nil {
 		return err
@@ -53,7 +54,7 @@ func run(binary, modelPath, next, examples string, duration time.Duration) (err 
 	if err := copyFile(served, modelPath); err != nil {
 		return err
 	}
-	server, err := servetest.Start(binary, "-m", served, "--store", filepath.Join(dir, "lessons.db"))
+	server, err := servetest.Start(binary, "-m", served, fmt.Sprint("--map=", mapped), "--store", filepath.Join(dir, "lessons.db"))
 	if err != nil {
 		return err
 	}

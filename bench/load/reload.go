@@ -92,5 +92,5 @@ func copyFile(to, from string) error {
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(to, content, 0o600)
+	return errors.Join(os.WriteFile(to+".new", content, 0o600), os.Rename(to+".new", to))
 }

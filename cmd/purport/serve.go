@@ -53,6 +53,7 @@ or cannot do goes to --fallback, whose key is read from ` + fallbackKeyVariable 
 	}, func(c *call, _ []string) error { return f.serve(c) })
 	flags := cmd.Flags()
 	flags.StringVarP(&f.config.ModelPath, "model", "m", "", "`MODEL` file (default: train the embedded sample)")
+	flags.BoolVar(&f.config.Loading.Map, "map", false, "map the encoder's weights from the model's file; then replace that with train or mv, never with cp")
 	flags.StringVar(&f.address, "addr", "127.0.0.1:8080", "`HOST:PORT` to listen on")
 	flags.StringVar(&f.store, "store", defaultStore, "`PATH_OR_URL` of the lessons: an SQLite file, or postgres://...")
 	flags.StringVar(&f.tokenFile, "token-file", "", "`FILE` that holds the bearer token")
@@ -159,7 +160,7 @@ func readToken(path string) (string, error) {
 
 func (f *serveFlags) load(ctx context.Context) (*model.Model, error) {
 	if f.config.ModelPath != "" {
-		return model.Load(f.config.ModelPath)
+		return model.LoadWith(f.config.ModelPath, f.config.Loading)
 	}
 	f.config.Log.Info("training the embedded sample, since no -m was given")
 	m, _, err := trainSample(ctx, f.config.Threads, nil)

@@ -22,6 +22,7 @@ import (
 	"github.com/purport/purport/internal/parser/network"
 	"github.com/purport/purport/internal/parser/pretrained"
 	"github.com/purport/purport/internal/parser/reverse"
+	"github.com/purport/purport/internal/transformer"
 )
 
 const (
@@ -130,6 +131,15 @@ func CheckOutput(path string) error {
 // or the default for nil.
 func Load(path string, mechanism attention.Mechanism) (*Contents, error) {
 	f, err := tensorfile.Load(path, fileKind, fileVersion)
+	if err != nil {
+		return nil, err
+	}
+	return usable(path, f, mechanism)
+}
+
+// Map is Load, but leaves a pretrained encoder's large matrices in the file.
+func Map(path string, mechanism attention.Mechanism) (*Contents, error) {
+	f, err := tensorfile.Map(path, fileKind, fileVersion, transformer.StaysMapped)
 	if err != nil {
 		return nil, err
 	}

@@ -69,7 +69,7 @@ func (s *Server) reload(ctx context.Context, path string) (*generation, error) {
 			s.config.Log.Warn(message)
 			return nil, &apiError{http.StatusConflict, "reload_failed", message}
 		}
-		m, err := model.Load(path)
+		m, err := model.LoadWith(path, s.config.Loading)
 		old := s.current.Load()
 		if err != nil {
 			s.metrics.failedReloads.Inc()

@@ -37,6 +37,8 @@ const (
 type Config struct {
 	// ModelPath, if not empty, is the file that a reload reads.
 	ModelPath string
+	// Loading says how.
+	Loading model.LoadOptions
 	// Token, if not empty, is the bearer token that the API asks for.
 	Token string
 	// Threads is how many sentences are parsed at once. Half as many lessons are.

@@ -47,6 +47,7 @@ func (m *Model) Freeze(d device.Device, inBytes bool) (*Frozen, error) {
 			f.layers[layer] = append(f.layers[layer], f.matrices[s.name])
 		}
 	}
+	m.mapping.Evict() // from now on, only the embeddings of pieces that occur are read
 	return f, d.Sync()
 }
 

@@ -8,6 +8,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -21,12 +22,14 @@ type Model struct {
 	Config    Config
 	Tokenizer *tokenizer.Tokenizer
 
-	tables map[string]table
+	tables  map[string]table
+	mapping *tensorfile.Mapping // which must live while the tables' bytes are read
 }
 
 // Weights returns copies, in float32, of the weights of the layers from the given
 // one to the last.
 func (m *Model) Weights(from int) (weights tensorfile.Tensors) {
+	defer runtime.KeepAlive(m)
 	for layer := from; layer < m.Config.Depth; layer++ {
 		for _, s := range m.Config.layerShapes(layer) {
 			weights = append(weights, tensorfile.Tensor{Name: s.name, Rows: s.rows, Cols: s.cols, Data: slices.Clone(m.tables[s.name].asFloats())})
@@ -69,11 +72,11 @@ func (m *Model) Rounded() *Model {
 
 // Respelling returns the model with its tokenizer's Respelling.
 func (m *Model) Respelling() *Model {
-	return &Model{Config: m.Config, Tokenizer: m.Tokenizer.Respelling(), tables: m.tables}
+	return &Model{Config: m.Config, Tokenizer: m.Tokenizer.Respelling(), tables: m.tables, mapping: m.mapping}
 }
 
 func (m *Model) clone() *Model {
-	return &Model{Config: m.Config, Tokenizer: m.Tokenizer, tables: maps.Clone(m.tables)}
+	return &Model{Config: m.Config, Tokenizer: m.Tokenizer, tables: maps.Clone(m.tables), mapping: m.mapping}
 }
 
 func checkTokenizer(c Config, t *tokenizer.Tokenizer) error {

@@ -2,6 +2,7 @@ package transformer
 
 import (
 	"errors"
+	"runtime"
 	"slices"
 
 	"github.com/purport/purport/internal/engine/device"
@@ -160,6 +161,7 @@ func (m *Model) lookUp(pieces, positions []float32, tokens []tokenizer.Token) {
 		positionTable.row(positions[i*c.Hidden:], next)
 		next++
 	}
+	runtime.KeepAlive(m)
 }
 
 func resized(values []float32, n int) []float32 { return slices.Grow(values[:0], n)[:n] }

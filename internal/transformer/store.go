@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/purport/purport/internal/files/tensorfile"
 	"github.com/purport/purport/internal/transformer/tokenizer"
@@ -41,11 +42,14 @@ func (m *Model) Store(f *tensorfile.File) error {
 			continue
 		}
 		f.Tensors = append(f.Tensors, tensorfile.Tensor{Name: s.name + scalesSuffix, Rows: 1, Cols: len(t.scales), Data: t.scales})
-		f.Bytes = append(f.Bytes, tensorfile.ByteTensor{Name: s.name, Rows: s.rows, Cols: s.cols, Data: t.bytes})
+		f.Bytes = append(f.Bytes, tensorfile.ByteTensor{Name: s.name, Rows: s.rows, Cols: s.cols, Data: m.mapping.Own(t.bytes)})
 	}
 	f.Bytes = append(f.Bytes, tensorfile.ByteTensor{Name: tokenizerName, Rows: 1, Cols: len(pieces), Data: tensorfile.Signed(pieces)})
 	return nil
 }
+
+// StaysMapped reports whether Stored can leave a byte tensor in a mapped file.
+func StaysMapped(name string) bool { return strings.HasPrefix(name, Prefix) && name != tokenizerName }
 
 // Stored returns the model that Store added to f, in f's memory, or nil if f has none.
 func Stored(f *tensorfile.File) (*Model, error) {
@@ -53,7 +57,7 @@ func Stored(f *tensorfile.File) (*Model, error) {
 	if !ok {
 		return nil, nil
 	}
-	m := &Model{tables: map[string]table{}}
+	m := &Model{tables: map[string]table{}, mapping: f.Mapping}
 	if err := m.restore(f, config); err != nil {
 		return nil, fmt.Errorf("its encoder cannot be used: %w", err)
 	}

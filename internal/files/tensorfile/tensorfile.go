@@ -47,6 +47,7 @@ type File struct {
 	Tensors  Tensors           // their order is kept
 	Bytes    ByteTensors       // stored last, which keeps the floats aligned
 	Checksum string            // set by encoding and decoding
+	Mapping  *Mapping          // that some of the bytes lie in, after Map
 }
 
 const (

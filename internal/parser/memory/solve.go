@@ -31,6 +31,7 @@ type solver struct {
 	// sharers has the neighbours' terms feature by feature, and runs says where each feature's are.
 	sharers []term
 	runs    []run
+	held    []int32 // the features that have runs
 }
 
 // A run of many has no sharers, and from is its column in the product.
@@ -73,7 +74,9 @@ func (s *solver) addSpellings() {
 	for _, neighbour := range s.neighbours {
 		for _, t := range s.spellingOf(neighbour) {
 			r := &s.runs[t.at]
-			if r.count++; r.count == many {
+			if r.count++; r.count == 1 {
+				s.held = append(s.held, t.at)
+			} else if r.count == many {
 				r.from, common = common, common+1
 			}
 		}
@@ -89,6 +92,9 @@ func (s *solver) addSpellings() {
 			if r.count >= many {
 				columns[r.from] += root * t.weight
 				continue
+			} else if r.count == 1 {
+				cosines[i] += share * t.weight * t.weight
+				continue
 			} else if r.to == 0 {
 				r.from, r.to = int32(len(s.sharers)), int32(len(s.sharers))
 				s.sharers = slices.Grow(s.sharers, int(r.count))[:r.from+r.count]
@@ -103,11 +109,10 @@ func (s *solver) addSpellings() {
 		cosines := s.gram.Slice(0, to).Columns(from, to)
 		s.multiplier.Multiply(cosines, cosines, dense.Slice(0, to), dense.Slice(from, to).T())
 	}
-	for _, neighbour := range s.neighbours {
-		for _, t := range s.spellingOf(neighbour) {
-			s.runs[t.at] = run{}
-		}
+	for _, feature := range s.held {
+		s.runs[feature] = run{}
 	}
+	s.held = s.held[:0]
 }
 
 // solve finds the weights. Each key belongs to a group, and the queries to the given
