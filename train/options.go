@@ -44,6 +44,7 @@ type Options struct {
 	Seed uint64
 	// Precision is that of matrix products, "f32", "bf16" or "int8". By default networks
 	// train in bf16, and an encoder is tuned in int8. A processor that lacks one uses f32.
+	// Unless it is f32, networks parse in eight bits.
 	Precision string
 	// Recipe replaces any settings of the preset, last of all, such as "dropout": 0.2.
 	// Their names are those under "recipe" in a model file's settings.
@@ -146,7 +147,7 @@ func (o Options) recipe(d recipe.Data) (recipe.Recipe, error) {
 	r.Layers, r.Batch, r.Epochs = cmp.Or(o.Layers, r.Layers), cmp.Or(o.Batch, r.Batch), cmp.Or(o.Epochs, r.Epochs)
 	r.Seed, r.Rate, r.Precision = o.Seed, cmp.Or(float32(o.Rate), r.Rate), cmp.Or(device.Precision(o.Precision), r.Precision)
 	if r.TuneEpochs > 0 {
-		r.TunePrecision = cmp.Or(device.Precision(o.Precision), r.TunePrecision, r.Precision)
+		r.TunePrecision = cmp.Or(device.Precision(o.Precision), r.TunePrecision)
 	}
 	r.Members = cmp.Or(o.Members, r.Members)
 	if err := r.Override(o.Recipe); err != nil {

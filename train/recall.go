@@ -1,6 +1,7 @@
 package train
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -138,7 +139,7 @@ func readEncoder(ctx context.Context, o Options) (*transformer.Model, error) {
 
 // tune trains the encoder on the memory's decisions for some of the instances.
 func tune(ctx context.Context, m *transformer.Model, codec *parser.Codec, all []pipeline.Instance, chosen []int, r recipe.Recipe, o Options) (*transformer.Model, error) {
-	d, err := open.Device(o.Device, open.Options{Threads: o.Threads, Precision: r.TunePrecision})
+	d, err := open.Device(o.Device, open.Options{Threads: o.Threads, Precision: cmp.Or(r.TunePrecision, r.Precision)})
 	if err != nil {
 		return nil, err
 	}

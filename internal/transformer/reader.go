@@ -81,7 +81,7 @@ func (r *Reader) Close() { r.device.Close() }
 
 // Read encodes texts, each to the same bits as it would alone. It holds all their
 // states at once, so give it dozens at a time and not thousands. Once its memory has
-// grown, it allocates none.
+// grown, it allocates none, but to lower the texts of a model with LowerCase.
 func (r *Reader) Read(texts []string) ([]Encoded, error) {
 	m, c := r.frozen.Model, r.frozen.Model.Config
 	r.encoded, r.tokens, r.vectors = r.encoded[:0], r.tokens[:0], resized(r.vectors, len(texts)*c.Hidden)

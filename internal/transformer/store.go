@@ -19,7 +19,7 @@ const (
 )
 
 // Store adds the model to f, exactly as it is: the metadata entry "transformer", and
-// tensors whose names start with Prefix. They share the model's memory.
+// tensors whose names start with Prefix. They share the model's memory, unless that is mapped.
 func (m *Model) Store(f *tensorfile.File) error {
 	config, err := json.Marshal(m.Config)
 	if err != nil {

@@ -1,6 +1,6 @@
 // Package memory is the decoder that is solved, not trained. It remembers the vectors
 // of the examples' sentences and words, and makes each decision by kernel ridge
-// regression on the few that are nearest.
+// regression: on the few that are nearest, or for words on all, solved once in training.
 //
 // A form is laid on its sentence: it is a root, which the sentence's vector chooses,
 // and a tag for each word, which says under which nodes that word lies. A label is a
@@ -25,7 +25,7 @@ type Example struct {
 	Symbols []int32
 }
 
-// A Memory never changes, and is safe for concurrent use.
+// A Memory never changes once it is solved, and is safe for concurrent use.
 type Memory struct {
 	stored
 	sentenceVectors, wordVectors byteRows
@@ -46,7 +46,8 @@ type Memory struct {
 	indexed             *sync.Once
 }
 
-// Without returns the memory without one of its given examples.
+// Without returns the memory without one of its given examples. It solves near each sentence,
+// since the whole solve has seen them all.
 func (m *Memory) Without(example int) *Memory {
 	without := *m
 	without.without = example + 1
@@ -199,6 +200,9 @@ func (m *Memory) index() {
 	}
 	if alike := (likeness{gamma: 1.5}); m.wordVectors.width > 0 {
 		m.words = newPassageIndex(len(m.wordTags), m.wordMeanings, alike)
+		if m.coefficients.Data == nil { // every parse will solve with them
+			m.words.blocks[0].meanings()
+		}
 	} else {
 		m.words = newIndex(m.wordSpellings, func(int) []float32 { return nil }, alike)
 	}

@@ -18,7 +18,7 @@ type Lesson struct {
 	Tagged bool
 }
 
-// Taught returns the memory with more examples, which meet the others in each solve as if
+// Taught returns the memory with more examples, which meet the others in each solve much as if
 // they had been given with them. It shares nearly all of m, and must not be stored. A form
 // that it could not write, with a vocabulary of that size, is left out.
 func (m *Memory) Taught(lessons []Lesson, symbols int) *Memory {

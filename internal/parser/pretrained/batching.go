@@ -86,6 +86,8 @@ func (r *Reader) serve(batch []*order) {
 		}
 	})
 	for _, o := range batch {
-		o.err = err
+		if o.err = err; err != nil && len(batch) > 1 { // the fault may be another's
+			o.err = r.Encode(o.texts, o.use)
+		}
 	}
 }

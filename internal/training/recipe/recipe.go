@@ -81,7 +81,7 @@ type Tuning struct {
 	// TuneLayers counts from the top.
 	TuneLayers int     `json:"tune_layers,omitempty"`
 	TuneRate   float32 `json:"tune_rate,omitempty"`
-	// TunePrecision is apart from the networks', since a transformer loses nothing in eight bits.
+	// TunePrecision, if set, takes the place of the networks'. Tuning loses nothing in eight bits.
 	TunePrecision device.Precision `json:"tune_precision,omitempty"`
 	// TuneSlips is the share of words that each epoch mistypes.
 	TuneSlips float64 `json:"tune_slips,omitempty"`

@@ -34,7 +34,7 @@ type item struct {
 	root   int32
 	// Each word that has a piece is predicted from its first.
 	pieces, tags []int32
-	// top has the mean of the last states that were computed, and then those pieces' states.
+	// top, if later layers ran too, has the mean of the last one's states, and then those pieces' states.
 	top [][]float32
 }
 
@@ -132,12 +132,17 @@ func prepare(ctx context.Context, d device.Device, frozen *transformer.Frozen, e
 
 func itemOf(e Example, text transformer.Encoded, from, top int) item {
 	width := len(text.Vector)
-	it := item{states: slices.Collect(slices.Chunk(slices.Clone(text.States(from)), width)), root: e.Root, top: [][]float32{make([]float32, width)}}
-	transformer.Config{Hidden: width, Pooling: transformer.Mean}.Pool(it.top[0], text.States(top))
+	it := item{states: slices.Collect(slices.Chunk(slices.Clone(text.States(from)), width)), root: e.Root}
 	for word, tag := range e.Tags {
 		if pieces := pretrained.Pieces(text.Tokens, e.Spans[word]); pieces != nil {
 			it.pieces, it.tags = append(it.pieces, int32(pieces[0])), append(it.tags, tag)
-			it.top = append(it.top, slices.Clone(text.State(top, pieces[0])))
+		}
+	}
+	if top > from {
+		it.top = [][]float32{make([]float32, width)}
+		transformer.Config{Hidden: width, Pooling: transformer.Mean}.Pool(it.top[0], text.States(top))
+		for _, piece := range it.pieces {
+			it.top = append(it.top, slices.Clone(text.State(top, int(piece))))
 		}
 	}
 	return it
