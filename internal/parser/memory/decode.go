@@ -14,7 +14,7 @@ const (
 	// How many remembered sentences, and words, one solve takes in.
 	nearSentences, nearWords = 128, 512
 	// nearLessons is as many words, for the weights of lessons beside the whole solve.
-	nearLessons = 160
+	nearLessons = 320
 	// otherRoot multiplies the kernel between words under different roots.
 	otherRoot = 0.8
 	// The sharpnesses turn scores, which run from about 0 to 1, into log probabilities.
