@@ -89,13 +89,14 @@ func (s *solver) addSpellings() {
 		cosines, columns := s.gram.Row(i), dense.Row(i)
 		for _, t := range s.spellingOf(s.neighbours[i]) {
 			r := &s.runs[t.at]
-			if r.count >= many {
+			switch {
+			case r.count >= many:
 				columns[r.from] += root * t.weight
 				continue
-			} else if r.count == 1 {
+			case r.count == 1:
 				cosines[i] += share * t.weight * t.weight
 				continue
-			} else if r.to == 0 {
+			case r.to == 0:
 				r.from, r.to = int32(len(s.sharers)), int32(len(s.sharers))
 				s.sharers = slices.Grow(s.sharers, int(r.count))[:r.from+r.count]
 			}
