@@ -91,13 +91,14 @@ func newPassage(count int, meaning func(word int) []float32) *passage {
 // comparePassage fills the first columns of the cosines, for the words of one whole sentence.
 func (s *solver) comparePassage(words []key) {
 	p, n := s.passage, s.first
-	lengths, alike := make([][parts]float32, len(words)), s.buffers.gram.Dense(len(words), 2*n)
+	lengths, halves := make([][parts]float32, len(words)), make([][2][]float32, len(words))
+	for i, word := range words {
+		halves[i], lengths[i] = partsOf(word.meaning)
+	}
+	alike, rows := s.buffers.gram.Dense(len(words), 2*n), s.buffers.rows.Dense(len(words), (s.width-2)/4)
 	for part := range p.halves {
-		rows := s.buffers.rows.Dense(len(words), (s.width-2)/4)
-		for i, word := range words {
-			var halves [2][]float32
-			halves, lengths[i] = partsOf(word.meaning)
-			copy(rows.Row(i), halves[part])
+		for i := range words {
+			copy(rows.Row(i), halves[i][part])
 			unit(rows.Row(i))
 		}
 		s.multiplier.MultiplyPacked(alike.Columns(part*n, (part+1)*n), kernel.View{}, rows, p.halves[part])

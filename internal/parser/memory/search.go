@@ -16,6 +16,9 @@ func (s *solver) compare(queries []key) {
 			s.comparePassage(queries)
 			blocks, from = blocks[1:], s.first
 		}
+		if len(blocks) == 0 {
+			return
+		}
 		meanings := s.buffers.rows.Dense(len(queries), s.width)
 		for i, query := range queries {
 			copy(meanings.Row(i), query.meaning)

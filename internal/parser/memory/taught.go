@@ -28,8 +28,11 @@ func (m *Memory) Taught(lessons []Lesson, symbols int) *Memory {
 	var sentences, words []key
 	var tagged stored
 	with.expected = slices.Clip(m.expected)
-	given := newSolver()
-	given.use(m.words.given())
+	var given *solver
+	if m.coefficients.Data != nil {
+		given = newSolver()
+		given.use(m.words.given())
+	}
 	for _, l := range lessons {
 		root, _ := lay(l.Symbols, l.Copies)
 		if !root.writable(symbols) || root.children != nil && !l.Tagged {
@@ -49,7 +52,9 @@ func (m *Memory) Taught(lessons []Lesson, symbols int) *Memory {
 			with.wordRoots, with.wordHeads = append(with.wordRoots, number), append(with.wordHeads, root.head())
 		}
 		own := wordKeysOf(&l.Sentence, new(kernel.Buffer))
-		with.expectTaught(given, own)
+		if given != nil && len(own) > 0 {
+			with.expectTaught(given, own)
+		}
 		words, with.wordTags = append(words, own...), append(with.wordTags, tags...)
 		tagged.Roots, tagged.WordTags = append(tagged.Roots, number), append(tagged.WordTags, tags)
 	}

@@ -90,9 +90,6 @@ func (m *Memory) expect(votes kernel.View, s *solver, group int32) {
 
 // expectTaught notes that for the words of a lesson, which are the last to have a group.
 func (m *Memory) expectTaught(s *solver, words []key) {
-	if m.coefficients.Data == nil || len(words) == 0 {
-		return
-	}
 	groups, tags := m.wordGroups(m.ByHead), m.coefficients.Cols
 	votes := kernel.Dense(make([]float32, len(words)*tags), len(words), tags)
 	s.compare(words)
@@ -101,30 +98,43 @@ func (m *Memory) expectTaught(s *solver, words []key) {
 }
 
 // tagVotes returns the votes for each tag on each word that was compared, under a root or a head.
-//
-// Lessons change the whole solve's votes by what it missed of their words, times their
-// weights. That is exact if those weights are solved with all words, and they are solved with the nearest.
 func (r *Recaller) tagVotes(byHead bool, group int32) kernel.View {
 	s, groups := r.word, r.wordGroups(byHead)
 	votes := r.votes.Dense(s.cosines.Rows, len(r.Tags))
 	clear(votes.Data)
-	whole := r.coefficients.Data != nil && r.ByHead == byHead && r.without == 0
-	if !whole {
-		r.gatherWords(nearWords, groups, group)
-	} else if r.expect(votes, s, group); r.expected == nil {
-		return votes
-	} else if r.gatherWords(nearLessons, groups, group); int(slices.Max(s.neighbours)) < s.first {
+	if r.coefficients.Data != nil && r.ByHead == byHead && r.without == 0 {
+		r.expect(votes, s, group)
+		r.addLessons(votes, groups, group)
 		return votes
 	}
+	r.gatherWords(nearWords, groups, group)
 	s.solve(groups, group, otherRoot)
-	for i, neighbour := range s.neighbours {
-		lesson := int(neighbour) - s.first
-		for word := 0; word < votes.Rows && (!whole || lesson >= 0); word++ {
-			weight := s.weights.Row(word)[i]
-			if votes.Row(word)[r.wordTags[neighbour]] += weight; whole {
-				kernels.AddScaled(votes.Row(word)[:r.coefficients.Cols], r.expected[lesson], -weight)
-			}
+	for word := range votes.Rows {
+		for i, weight := range s.weights.Row(word) {
+			votes.Row(word)[r.wordTags[s.neighbours[i]]] += weight
 		}
 	}
 	return votes
+}
+
+// addLessons changes the whole solve's votes by what it missed of the taught words, times their
+// weights. That is exact if those weights are solved with all words, and they are solved with the nearest.
+func (r *Recaller) addLessons(votes kernel.View, groups []int32, group int32) {
+	if r.expected == nil {
+		return
+	}
+	s := r.word
+	r.gatherWords(nearLessons, groups, group)
+	firstTaught, _ := slices.BinarySearch(s.neighbours, int32(s.first))
+	if firstTaught == len(s.neighbours) {
+		return
+	}
+	s.solve(groups, group, otherRoot)
+	for word := range votes.Rows {
+		for i, taught := range s.neighbours[firstTaught:] {
+			weight := s.weights.Row(word)[firstTaught+i]
+			votes.Row(word)[r.wordTags[taught]] += weight
+			kernels.AddScaled(votes.Row(word)[:r.coefficients.Cols], r.expected[int(taught)-s.first], -weight)
+		}
+	}
 }
