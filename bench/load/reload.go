@@ -10,6 +10,7 @@ import (
 
 	"github.com/purport/purport/data"
 	"github.com/purport/purport/finetune"
+	"github.com/purport/purport/internal/files/atomicfile"
 	"github.com/purport/purport/internal/server/servetest"
 )
 
@@ -92,5 +93,5 @@ func copyFile(to, from string) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(os.WriteFile(to+".new", content, 0o600), os.Rename(to+".new", to))
+	return atomicfile.WriteFile(to, content)
 }
